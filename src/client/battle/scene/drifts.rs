@@ -120,13 +120,13 @@ pub(super) fn add_snowbank(
     let [(left_crest, left_foot), (right_crest, right_foot)] =
         [(left, top_left, -overlap), (right, top_right, overlap)].map(|(foot, top, on)| {
             let crest =
-                foot.lerp(top, size(foot) * (0.55 / drop).min(0.7)) + out * 0.12 * size(foot);
+                foot.lerp(top, size(foot) * (0.4 / drop).min(0.6)) + out * 0.12 * size(foot);
             (crest + on, foot + on + out * 0.38 * size(foot) + LIFT)
         });
     let ground = land.surface_color(cell, cell.centre(), None);
     let [left_back, right_back] = [left_crest, right_crest].map(|at| at - out * 0.3);
     let color = |at: Vec3| {
-        (ground * (1.0 + 1.3 * (at.y - left.y))).extend(shade.sunlight(at, 0.3).max(0.4))
+        (ground * (1.0 + 0.5 * (at.y - left.y))).extend(shade.sunlight(at, 0.3).max(0.4))
     };
     let faces: [&[Vec3]; 4] = [
         &[left_crest, left_foot, right_foot, right_crest],

@@ -24,6 +24,8 @@ pub(crate) const CHASM_FLOOR: f32 = -2.6;
 const BANK: f32 = 0.55;
 /// The bank is lower on the camera's side, where it would hide the last row.
 const FRONT_BANK: f32 = 0.2;
+/// Under the ground, rock stands this high against the outer walls, or a room would look like a tray.
+const ROCK_ROUND_A_ROOM: f32 = 1.3;
 /// The edge of the map strays outwards by less than a cell, so that no cell seems to lie there.
 const MAX_BULGE: f32 = 0.75;
 /// The steps from a point into each of the cells that may touch it.
@@ -244,7 +246,7 @@ impl Land {
                 grid.edge(),
                 grid.rules().cliff,
                 level.name.len(),
-                level.walls.clone(),
+                (level.walls.clone(), level.snowfall == 0.0),
                 level.lights.clone(),
                 (level.paving.clone(), level.scenery.clone()),
             )
@@ -337,10 +339,20 @@ impl Land {
                 (Terrain::Water, height - WATER_DEPTH)
             }
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
+            Terrain::Wall if distance_outside > 0.0 && self.is_underground() => {
+                (Terrain::Floor, height + ROCK_ROUND_A_ROOM)
+            }
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
             terrain => (terrain, height),
         }
+    }
+
+    /// Whether the map is a room in the rock: one with flat land round it, no snowfall and walls of stonework.
+    fn is_underground(&self) -> bool {
+        let is_stonework = |id| self.content.models[id].stonework.is_some();
+        let level = &self.level;
+        level.scenery.flat && level.snowfall == 0.0 && level.walls.iter().all(is_stonework)
     }
 
     /// Returns how far a corner on the map's edge, or near it, is moved outwards so that the edge winds.
@@ -379,16 +391,29 @@ impl Land {
             .then(|| cells.map(|cell| self.column(cell)))
     }
 
+    /// Whether a wall that fills its cell touches a corner. A tree or a boulder does not fill its own.
+    fn has_a_square_wall_at(&self, corner: Vec2) -> bool {
+        let is_scattered = |id| self.content.models.get(&id).is_some_and(|it| it.scattered);
+        let cells = QUARTERS
+            .into_iter()
+            .map(|way| Cell::containing(corner + way));
+        cells
+            .filter(|&it| self.column(it).0 == Terrain::Wall)
+            .any(|wall| {
+                let standing = self.standing_on(wall);
+                standing.is_empty() || !standing.into_iter().all(|(id, _)| is_scattered(id))
+            })
+    }
+
     /// Returns how far a corner between four cells is moved to round off a shore, a step or a chasm.
     /// It stays so near that each cell's middle, and most of its area, show what the cell is.
     pub fn rounding(&self, corner: Vec2) -> Vec2 {
         let Some(columns) = self.stepped_columns_round(corner) else {
             return Vec2::ZERO;
         };
-        let has = |wanted| columns.iter().any(|&(terrain, _)| terrain == wanted);
         let wet = columns.iter().filter(|it| it.0 == Terrain::Water).count();
         // A pool's corner may be filled in beside a wall, which then stands on a ledge.
-        if has(Terrain::Wall) && wet != 1 {
+        if self.has_a_square_wall_at(corner) && wet != 1 {
             return Vec2::ZERO;
         }
         let top = columns
@@ -447,7 +472,7 @@ impl Land {
         }
         let uphill: Vec2 = (0..4).map(|i| QUARTERS[i] * (heights[i] - low)).sum();
         // A wall needs all of its cell to stand on.
-        let has_a_wall = columns.iter().any(|&(terrain, _)| terrain == Terrain::Wall);
+        let has_a_wall = self.has_a_square_wall_at(corner);
         let is_dry = columns.iter().all(|it| it.0.is_passable(false));
         let (top, foot) =
             match is_dry && self.distance_outside(corner) == 0.0 && drop <= self.highest_step() {

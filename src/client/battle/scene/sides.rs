@@ -132,15 +132,14 @@ pub(super) fn add_side(
     match face {
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners, color),
         Face::Cliff | Face::Dam => {
-            // A cliff overlaps all that it meets, or the fog would show through the cracks as a dotted line.
-            let along = (top_right - top_left).normalize_or_zero() * 0.03;
+            // A cliff overlaps all that it meets below its brink, or the fog would show through the cracks as a dotted line.
+            let along = (top_right - top_left).normalize_or_zero() * 0.025;
             let down = (outward - Vec3::Y * 0.4) * 0.03;
-            let up = -down * f32::from(!touches_the_map);
             let corners = [
-                top_left - along + up,
+                top_left,
                 bottom_left - along + down,
                 bottom_right + along + down,
-                top_right + along + up,
+                top_right,
             ];
             let add_cliff = if outside < DETAILED {
                 add_rock_face

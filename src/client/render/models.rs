@@ -38,6 +38,8 @@ pub(crate) struct Models {
 }
 
 pub(crate) struct BuiltModel {
+    /// Half the width of the body, without its limbs and what they hold. It is 0 for a glTF model.
+    pub(super) body_radius: f32,
     pub static_model: StaticModel,
     /// Each limb with its joint and its mesh, which is centred on the joint. The body is always
     /// first.
@@ -211,6 +213,7 @@ fn build_variants(model: &Model, world: &mut World) -> Vec<BuiltModel> {
         let flipbook = Flipbook::of(figure, &mut textures, &mut meshes);
         let standing = flipbook.standing.clone();
         vec![BuiltModel {
+            body_radius: 0.0,
             static_model: StaticModel {
                 is_an_arch: model.arch,
                 ..StaticModel::of_gltf(&figure.mesh, &mut textures)
@@ -243,7 +246,9 @@ fn build(
             }
         }
     }
+    let across = limbs[&Limb::Body].positions.iter().map(|at| at.x.abs());
     BuiltModel {
+        body_radius: across.fold(0.0, f32::max),
         limbs: limbs
             .into_iter()
             .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))

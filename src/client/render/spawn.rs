@@ -47,7 +47,7 @@ pub(crate) fn spawn_animated_model<'w>(
     let (models, materials) = (world.resource::<Models>(), world.resource::<Materials>());
     let is_common = kind.is_common && carried.is_none();
     let stance = if is_common {
-        let radius = SCALE * kind.scale * models[&kind.model].static_model.shadow_proxy.foot_radius;
+        let radius = SCALE * kind.scale * models[&kind.model].body_radius;
         Stance::ragged(
             at,
             Quat::from_rotation_y(towards.x.atan2(towards.y)),

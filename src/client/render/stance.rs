@@ -38,6 +38,9 @@ impl Stance {
         let shift = (nearest_knot(at.xz()) - at.xz())
             .clamp_length_max((0.56 - radius).clamp(0.0, 0.26))
             + 0.08 * Vec2::from_angle(PI * either_way(21));
+        // Neighbours are mostly of one band, with like gear and grime, or a large horde would be an even speckle.
+        let band = (nearest_knot(at.xz() / 1.8) * 9.0).as_ivec2();
+        let of_the_band = |salt| hash_noise(band.x, band.y, salt);
         // Most are of a middling size, and a few stand a head over the rest.
         let scale = 0.86 + 0.2 * random(26) + 0.26 * random(30).powi(4);
         Self {
@@ -50,8 +53,12 @@ impl Stance {
             ),
             scale,
             pace: 1.0 + 0.25 * either_way(27),
-            grime: 0.3 * random(28),
-            pick: random(29),
+            grime: 0.1 * random(28) + 0.4 * of_the_band(33).powi(2),
+            pick: if random(34) < 0.5 {
+                of_the_band(35)
+            } else {
+                random(29)
+            },
         }
     }
 }
@@ -74,6 +81,14 @@ fn nearest_knot(at: Vec2) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_draugr_is_narrow_enough_to_stand_in_knots_whatever_it_holds_and_a_troll_is_not() {
+        let world = crate::client::render::tests::world_with_models();
+        let models = world.resource::<crate::client::render::Models>();
+        let [draugr, troll] = ["draugr", "troll"].map(|id| models[&id.into()].body_radius);
+        assert!(draugr < 0.3 && troll > 0.56, "{draugr} {troll}");
+    }
 
     #[test]
     fn a_broad_body_keeps_near_the_middle_of_its_cell() {

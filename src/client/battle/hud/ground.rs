@@ -97,7 +97,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         grid,
         &Vec::from_iter(cells.iter().copied().filter(is_level)),
         color,
-        0.11,
+        0.15,
     );
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     let is_ground = |cell| grid.terrain(cell).is_passable(false);

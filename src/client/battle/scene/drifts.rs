@@ -120,7 +120,7 @@ pub(super) fn add_snowbank(
     let [(left_crest, left_foot), (right_crest, right_foot)] =
         [(left, top_left, -overlap), (right, top_right, overlap)].map(|(foot, top, on)| {
             let crest =
-                foot.lerp(top, size(foot) * (0.4 / drop).min(0.6)) + out * 0.12 * size(foot);
+                foot.lerp(top, size(foot) * (0.55 / drop).min(0.7)) + out * 0.12 * size(foot);
             (crest + on, foot + on + out * 0.38 * size(foot) + LIFT)
         });
     let ground = land.surface_color(cell, cell.centre(), None);

@@ -500,6 +500,32 @@ mod tests {
     use crate::testing::{TestGame, content, level};
 
     #[test]
+    fn rock_stands_against_a_room_and_not_against_a_walled_yard() {
+        let outside = |snowfall: f32| {
+            let fields =
+                format!(r#"walls: ["vault"], scenery: (flat: true), snowfall: {snowfall}"#);
+            let level = level(&TestGame::level_text("##### #W.d# #####", &fields));
+            Land::new(level.clone(), level.grid.clone(), content())
+                .column(Cell::new(2, 3))
+                .1
+        };
+        assert_eq!([0.0, 0.3].map(outside), [ROCK_ROUND_A_ROOM, FRONT_BANK]);
+    }
+
+    #[test]
+    fn a_step_is_rounded_beside_a_tree_and_square_beside_masonry() {
+        let rounding = |walls: &str| {
+            let level = level(&TestGame::level_text(
+                "W.... .#11. .111. ....d",
+                &format!("walls: [{walls:?}]"),
+            ));
+            Land::new(level.clone(), level.grid.clone(), content()).rounding(Vec2::new(1.5, 1.5))
+        };
+        assert_ne!(rounding("pine"), Vec2::ZERO);
+        assert_eq!(rounding("masonry"), Vec2::ZERO);
+    }
+
+    #[test]
     fn a_river_runs_on_past_the_edge_of_the_map_and_a_trickle_does_not() {
         let has_water_outside = |map| {
             let level = level(&TestGame::level_text(map, ""));

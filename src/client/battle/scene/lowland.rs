@@ -49,7 +49,7 @@ impl Land {
             {
                 return None;
             }
-            let is_a_buttress = self.distance_outside(at) < 5.0 * noise - 0.4;
+            let is_a_buttress = self.distance_outside(at) < (5.0 * noise - 0.4).min(1.6);
             match (self.column(cell).0, sea) {
                 (Terrain::Chasm, _) | (Terrain::Water, Some(_)) => None,
                 (_, Some(sea)) => Some((Terrain::Water, sea)),
@@ -143,6 +143,13 @@ mod tests {
                 .lowland
                 .is_empty()
         );
+    }
+
+    #[test]
+    fn a_summit_has_the_valley_all_round_it_and_no_rocks_on_its_brink() {
+        let land = land("............", "edge: Cliff");
+        assert!(land.wilderness().all(|it| land.is_in_the_valley(it)));
+        assert_eq!(land.parapet_on(Cell::new(5, 7)).count(), 0);
     }
 
     #[test]

@@ -103,7 +103,7 @@ pub(super) fn add_side(
     let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + lift);
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let corners = [top_left, bottom_left, bottom_right, top_right];
-    let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
+    let face = land.face(cell, side);
     let color = land.face_color(cell, side);
     let (outside, is_cut_off) = (land.distance_outside(cell.centre()), land.is_cut_off(cell));
     match (face, terrain_below) {
@@ -132,13 +132,16 @@ pub(super) fn add_side(
     match face {
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners, color),
         Face::Cliff | Face::Dam => {
-            // A cliff overlaps all that it meets below its brink, or the fog would show through the cracks as a dotted line.
+            // A cliff overlaps the ground and the cliffs that it runs into, or the fog would show through the cracks
+            // as a dotted line. At an outer corner the overlap would stick out instead.
             let along = (top_right - top_left).normalize_or_zero() * 0.025;
-            let down = (outward - Vec3::Y * 0.4) * 0.03;
+            let [left, right] = [side.perp(), -side.perp()]
+                .map(|hand| along * f32::from(land.column(cell + hand).1 > bottom.midpoint(top)));
+            let down = Vec3::NEG_Y * 0.02;
             let corners = [
                 top_left,
-                bottom_left - along + down,
-                bottom_right + along + down,
+                bottom_left - left + down,
+                bottom_right + right + down,
                 top_right,
             ];
             let add_cliff = if outside < DETAILED {

@@ -107,7 +107,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
     let middle = |(cell, side): (Cell, IVec2)| {
         cell_ground(grid, cell) + LIFT + side.extend(0).xzy().as_vec3() * 0.48
     };
-    let sides = cells
+    let sides = inside
         .iter()
         .flat_map(|&cell| SIDES.map(|side| (cell, side)));
     for (cell, side) in sides.filter(|&(cell, side)| {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use super::land::{Land, SURROUND};
 use super::paving::MAX_BEND;
+use crate::content::{Model, Prop};
 use crate::grid::{Cell, disc};
 
 /// Each tier of crags has a height, and begins where the wilderness rises past a threshold. The highest is first.
@@ -33,10 +34,26 @@ impl Land {
         })
     }
 
-    /// Returns the cells within `radius` of a prop that stands outside the map.
-    pub(super) fn round_outer_props(&self, radius: u32) -> HashSet<Cell> {
-        let outer = self.props.keys().filter(|&&it| !self.grid.contains(it));
-        outer.flat_map(|&cell| disc(cell, radius)).collect()
+    /// Returns the cells that the props outside the map cover, and those within a `margin` of them.
+    pub(super) fn round_outer_props(&self, margin: u32) -> HashSet<Cell> {
+        /// A prop of a glTF file is taken to reach this far.
+        const UNKNOWN_REACH: f32 = 2.0;
+
+        let reach = |prop: &Prop| {
+            let bounds = self.content.models.get(&prop.model).map(Model::part_bounds);
+            let reaches = bounds
+                .into_iter()
+                .flatten()
+                .map(|(at, half)| (at.abs() + half).xz().max_element());
+            (reaches.reduce(f32::max).unwrap_or(UNKNOWN_REACH) * prop.scale).min(SURROUND as f32)
+        };
+        let outer = self
+            .props
+            .iter()
+            .filter(|(cell, _)| !self.grid.contains(**cell));
+        let each = outer.flat_map(|(&cell, props)| props.iter().map(move |prop| (cell, prop)));
+        each.flat_map(|(cell, prop)| disc(cell, reach(prop) as u32 + margin))
+            .collect()
     }
 
     /// Returns the ground that each road needs, with its verges.
@@ -51,7 +68,7 @@ impl Land {
         if !self.has_rugged_wilderness() {
             return HashMap::new();
         }
-        let kept_clear = self.round_outer_props(3);
+        let kept_clear = self.round_outer_props(2);
         let crag = |cell: Cell| {
             let at = cell.centre();
             let rise = 0.14 * self.distance_outside(at).min(5.0)

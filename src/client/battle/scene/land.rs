@@ -9,7 +9,7 @@ use fastnoise_lite::FastNoiseLite;
 use super::height_tint::HeightTint;
 use super::sculpted::triangles_by_cell;
 use super::stairs::WaysUp;
-use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise, level_height};
+use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, SIDES, Terrain};
 
@@ -22,12 +22,10 @@ pub(super) const WATER_DEPTH: f32 = 0.36;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
 const BANK: f32 = 0.55;
-/// The bank is lower on the camera's side, where it would hide the last row.
+/// The bank is lower on the camera's side, where it would hide the last row, and where a road crosses it.
 const FRONT_BANK: f32 = 0.2;
 /// Under the ground, rock stands this high against the outer walls, or a room would look like a tray.
 const ROCK_ROUND_A_ROOM: f32 = 1.3;
-/// The edge of the map strays outwards by less than a cell, so that no cell seems to lie there.
-const MAX_BULGE: f32 = 0.75;
 /// The steps from a point into each of the cells that may touch it.
 pub(super) const QUARTERS: [Vec2; 4] = [
     Vec2::new(-0.2, -0.2),
@@ -73,9 +71,9 @@ pub(crate) struct Land {
     pub(super) far_shores: HashMap<Cell, f32>,
     pub(super) ways_up: WaysUp,
     pub(super) height_tint: HeightTint,
-    noise: FastNoiseLite,
+    pub(super) noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
-    origin: IVec2,
+    pub(super) origin: IVec2,
     /// The levels that this one is joined to, each with the place of its (0, 0).
     neighbours: Vec<(IVec2, Self)>,
     /// The triangles of sculpted ground by the cell under their middle, each with whether it is water.
@@ -343,148 +341,22 @@ impl Land {
                 (Terrain::Floor, height + ROCK_ROUND_A_ROOM)
             }
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
-            _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
+            _ if distance_outside > 0.0 => {
+                let is_a_road = self.roads().any(|it| it.contains(cell.centre()));
+                (
+                    Terrain::Floor,
+                    height + if is_a_road { FRONT_BANK } else { BANK },
+                )
+            }
             terrain => (terrain, height),
         }
     }
 
     /// Whether the map is a room in the rock: one with flat land round it, no snowfall and walls of stonework.
-    fn is_underground(&self) -> bool {
+    pub(super) fn is_underground(&self) -> bool {
         let is_stonework = |id| self.content.models[id].stonework.is_some();
         let level = &self.level;
         level.scenery.flat && level.snowfall == 0.0 && level.walls.iter().all(is_stonework)
-    }
-
-    /// Returns how far a corner on the map's edge, or near it, is moved outwards so that the edge winds.
-    fn bulge(&self, corner: Vec2) -> Vec3 {
-        if self.level.is_joined() || self.level.sculpture.is_some() {
-            return Vec3::ZERO;
-        }
-        let last = self.grid.size().as_vec2() - 1.0;
-        let outward = (corner - corner.clamp(Vec2::splat(-0.25), last + 0.25)).normalize_or_zero();
-        let depth =
-            (0.4 + 0.9 * self.noise_at(corner + 53.0, Vec2::splat(2.4))).clamp(0.0, MAX_BULGE);
-        let fade = (1.0 - self.distance_outside(corner) / 3.0).max(0.0);
-        (outward * depth * fade).extend(0.0).xzy()
-    }
-
-    /// Returns how far a corner of the wilderness is displaced from its place on the grid.
-    pub fn roughness(&self, corner: Vec2) -> Vec3 {
-        let (wild, bulge) = (
-            (self.distance_outside(corner) / 2.5).min(1.0),
-            self.bulge(corner),
-        );
-        let corner = corner + self.origin.as_vec2();
-        let stray = |salt| hash_noise(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
-        let swell =
-            0.3 + 0.3 * self.noise.get_noise_2d(corner.x + 90.0, corner.y) + 0.36 * stray(1);
-        Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild + bulge
-    }
-
-    /// Returns the four columns round a corner, in the order of [`QUARTERS`], unless any is sculpted.
-    fn stepped_columns_round(&self, corner: Vec2) -> Option<[(Terrain, f32); 4]> {
-        let cells = QUARTERS.map(|way| Cell::containing(corner + way));
-        let is_stepped = |cell: &Cell| self.sculpted_height(cell.centre()).is_none();
-        cells
-            .iter()
-            .all(is_stepped)
-            .then(|| cells.map(|cell| self.column(cell)))
-    }
-
-    /// Whether a wall that fills its cell touches a corner. A tree or a boulder does not fill its own.
-    fn has_a_square_wall_at(&self, corner: Vec2) -> bool {
-        let is_scattered = |id| self.content.models.get(&id).is_some_and(|it| it.scattered);
-        let cells = QUARTERS
-            .into_iter()
-            .map(|way| Cell::containing(corner + way));
-        cells
-            .filter(|&it| self.column(it).0 == Terrain::Wall)
-            .any(|wall| {
-                let standing = self.standing_on(wall);
-                standing.is_empty() || !standing.into_iter().all(|(id, _)| is_scattered(id))
-            })
-    }
-
-    /// Returns how far a corner between four cells is moved to round off a shore, a step or a chasm.
-    /// It stays so near that each cell's middle, and most of its area, show what the cell is.
-    pub fn rounding(&self, corner: Vec2) -> Vec2 {
-        let Some(columns) = self.stepped_columns_round(corner) else {
-            return Vec2::ZERO;
-        };
-        let wet = columns.iter().filter(|it| it.0 == Terrain::Water).count();
-        // A pool's corner may be filled in beside a wall, which then stands on a ledge.
-        if self.has_a_square_wall_at(corner) && wet != 1 {
-            return Vec2::ZERO;
-        }
-        let top = columns
-            .iter()
-            .map(|&(_, height)| height)
-            .fold(f32::MIN, f32::max);
-        let high: Vec<_> = (0..4)
-            .filter(|&i| columns[i].1 > top - 0.05)
-            .map(|i| QUARTERS[i].signum())
-            .collect();
-        let inland = high.iter().sum::<Vec2>();
-        let stray = self.random(Cell::containing(corner + QUARTERS[0]), 12);
-        let is_lower = |way: Vec2| self.column(Cell::containing(corner + way)).1 < top - 0.05;
-        match high.len() {
-            // A ridge of one cell's width would be rounded away to a blade.
-            1 if is_lower(inland * Vec2::new(1.2, 0.2))
-                || is_lower(inland * Vec2::new(0.2, 1.2)) =>
-            {
-                inland * 0.05
-            }
-            1 => inland * (0.15 + 0.08 * stray),
-            3 => -inland * (0.16 + 0.08 * stray),
-            // A straight edge leans into the bends on either hand, so that a jog in it becomes a curve.
-            2 if inland != Vec2::ZERO => {
-                let (up, along) = (inland / 2.0, inland.perp() / 2.0);
-                let bend = |hand: f32| {
-                    let [inner, outer] = [0.5, -0.5].map(|it| up * it + along * 1.5 * hand);
-                    f32::from(is_lower(inner)) - f32::from(!is_lower(outer))
-                };
-                let wander =
-                    0.14 * (stray - 0.5) + 0.36 * self.noise_at(corner + 17.0, Vec2::splat(2.6));
-                up * (0.12 * (bend(1.0) + bend(-1.0)) + wander).clamp(-0.22, 0.22)
-            }
-            _ => Vec2::ZERO,
-        }
-    }
-
-    /// Returns the greatest drop between two cells that can be walked, with room for rounding.
-    pub(super) fn highest_step(&self) -> f32 {
-        (self.grid.rules().cliff as f32 + 0.9) * level_height(&self.grid)
-    }
-
-    /// Returns how far a corner at this height is moved so that a step or a cliff slopes. An upright face
-    /// would show only from straight before it.
-    pub fn flare(&self, corner: Vec2, height: f32) -> Vec2 {
-        let Some(columns) = self.stepped_columns_round(corner) else {
-            return Vec2::ZERO;
-        };
-        let heights = Vec4::from(columns.map(|(_, height)| height));
-        let (low, drop) = (
-            heights.min_element(),
-            heights.max_element() - heights.min_element(),
-        );
-        if drop == 0.0 {
-            return Vec2::ZERO;
-        }
-        let uphill: Vec2 = (0..4).map(|i| QUARTERS[i] * (heights[i] - low)).sum();
-        // A wall needs all of its cell to stand on.
-        let has_a_wall = self.has_a_square_wall_at(corner);
-        let is_dry = columns.iter().all(|it| it.0.is_passable(false));
-        let (top, foot) =
-            match is_dry && self.distance_outside(corner) == 0.0 && drop <= self.highest_step() {
-                // A step is gentle, so that it looks like a way up.
-                true => ((0.35 * drop).min(0.2), -(0.4 * drop).min(0.24)),
-                false => (
-                    (0.25 * drop).min(0.14),
-                    -(0.25 * drop).min(0.12 + 0.06 * drop).min(0.26),
-                ),
-            };
-        let top = if has_a_wall { 0.0 } else { top };
-        uphill.normalize_or_zero() * foot.lerp(top, ((height - low) / drop).clamp(0.0, 1.0))
     }
 
     /// Returns smooth noise from -1 to 1. `scale` is its frequency along each axis.
@@ -510,19 +382,6 @@ mod tests {
                 .1
         };
         assert_eq!([0.0, 0.3].map(outside), [ROCK_ROUND_A_ROOM, FRONT_BANK]);
-    }
-
-    #[test]
-    fn a_step_is_rounded_beside_a_tree_and_square_beside_masonry() {
-        let rounding = |walls: &str| {
-            let level = level(&TestGame::level_text(
-                "W.... .#11. .111. ....d",
-                &format!("walls: [{walls:?}]"),
-            ));
-            Land::new(level.clone(), level.grid.clone(), content()).rounding(Vec2::new(1.5, 1.5))
-        };
-        assert_ne!(rounding("pine"), Vec2::ZERO);
-        assert_eq!(rounding("masonry"), Vec2::ZERO);
     }
 
     #[test]

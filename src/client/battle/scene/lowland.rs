@@ -146,6 +146,15 @@ mod tests {
     }
 
     #[test]
+    fn a_large_prop_keeps_all_the_ground_that_it_covers() {
+        let land = land(
+            "............",
+            r#"props: [(model: "boulder", at: (5, 13), scale: 6)]"#,
+        );
+        assert!((1..=9).all(|x| !land.is_in_the_valley(Cell::new(x, 13))));
+    }
+
+    #[test]
     fn a_summit_has_the_valley_all_round_it_and_no_rocks_on_its_brink() {
         let land = land("............", "edge: Cliff");
         assert!(land.wilderness().all(|it| land.is_in_the_valley(it)));

@@ -4,6 +4,7 @@ pub(super) mod bearing;
 mod cast_shadows;
 mod chunk_mesh;
 pub(super) mod contour;
+mod corners;
 mod covers;
 mod crags;
 pub(super) mod decals;

@@ -1,7 +1,5 @@
 //! What lies where water ends: a waterfall, or the beach, the ice and the foam of a shore.
 
-use std::f32::consts::TAU;
-
 use bevy::prelude::*;
 
 use super::ground_color::WILDERNESS;
@@ -38,16 +36,6 @@ pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, si
                 (foot + out * (0.5 + 0.6 * random(3)), 0.3),
             ]
         });
-        // Spray billows at the foot of a high fall.
-        let billow = (0.14 * (side[0].y - side[1].y) - 0.1) * (0.6 + random(4));
-        if billow > 0.0 {
-            let middle = on_the_sheet(0.5, 1.0 - 0.14 * random(5)) + out * (0.5 + 0.3 * random(6));
-            let rim = (0..7u8).map(|i| {
-                let way = Vec2::from_angle(TAU * f32::from(i) / 7.0) * billow;
-                middle + Vec3::Y.cross(out) * way.x + (Vec3::Y - out) * 0.7 * way.y
-            });
-            mesh.polygon(rim.map(|at| (at, linear(palette::WHITE).extend(Finish::WATER))));
-        }
         for row in 1..left.len() {
             let corners = [left[row - 1], left[row], right[row], right[row - 1]];
             mesh.polygon(corners.into_iter().map(|(at, foam)| {

@@ -10,7 +10,8 @@ use super::projection::MapProjection;
 use super::regions::Regions;
 use crate::client::render::palette::linear;
 use crate::client::render::{
-    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clip, hash_noise, palette,
+    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, between_heights, hash_noise,
+    palette,
 };
 use crate::content::{Content, GameContent, Id, Level, Model, ModelRole, Rgb, RoadKind};
 use crate::overworld::Atlas;
@@ -176,15 +177,14 @@ fn add_sea(mesh: &mut MeshBuilder, bed: [Vec3; 3], water: impl Fn(Vec3) -> Vec3)
     ];
     const ROCKS: (f32, f32) = (0.0, 0.17);
 
-    let between = |low: f32, high: f32| clip(&clip(&bed, |at| at.y - low), |at| high - at.y);
     for (low, high, foam) in BANDS {
-        mesh.polygon(between(low, high).into_iter().map(|at| {
+        mesh.polygon(between_heights(&bed, low, high).into_iter().map(|at| {
             let color = water(at).lerp(linear(palette::ICE), foam);
             (at.with_y(0.0), color.extend(Finish::WATER))
         }));
     }
     let rock = (linear(palette::ROCK) * 0.8).extend(Finish::SUNLIT);
-    let shore = between(ROCKS.0, ROCKS.1).into_iter();
+    let shore = between_heights(&bed, ROCKS.0, ROCKS.1).into_iter();
     mesh.polygon(shore.map(|at| (at + Vec3::Y * 0.02, rock)));
 }
 

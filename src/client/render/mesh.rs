@@ -21,11 +21,6 @@ impl Finish {
     pub fn flame(sway: f32) -> f32 {
         4.0 + sway
     }
-
-    /// Returns the finish of a vertex in the shade that takes a share of the fog's colour.
-    fn misty(share: f32) -> f32 {
-        -share
-    }
 }
 
 #[derive(Clone, Default)]
@@ -182,7 +177,7 @@ impl MeshBuilder {
         for (&at, color) in self.positions.iter().zip(&mut self.colors) {
             let share = thickness(at);
             if share > 0.0 {
-                color.w = Finish::misty(share);
+                color.w = -share;
             }
         }
     }
@@ -300,6 +295,11 @@ pub(crate) fn clip(corners: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
         kept.extend(((here > 0.0) != (there > 0.0)).then(|| from.lerp(to, here / (here - there))));
     }
     kept
+}
+
+/// Returns the part of a convex polygon that lies between two heights.
+pub(crate) fn between_heights(corners: &[Vec3], low: f32, high: f32) -> Vec<Vec3> {
+    clip(&clip(corners, |at| at.y - low), |at| high - at.y)
 }
 
 /// Returns a face's normal. It sums over every edge, so that a corner given twice does no harm.

@@ -45,7 +45,7 @@ pub(crate) use height::{STEP_HEIGHT, drawn_height, level_height};
 pub(crate) use lamps::{Cone, Lamp};
 pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};
-pub(crate) use mesh::{Finish, MeshBuilder, clip, normal_of};
+pub(crate) use mesh::{Finish, MeshBuilder, between_heights, clip, normal_of};
 pub(crate) use models::{Models, StaticModel, posed_mesh, untextured_mesh};
 pub(crate) use on_the_body::OnTheBody;
 pub(crate) use outline::{ModelInstance, Outlined, Rim};

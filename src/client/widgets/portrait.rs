@@ -26,7 +26,7 @@ const COLUMNS: usize = 10;
 const PITCH: f32 = 0.14;
 /// The height of a bust, as a share of the square.
 const BUST: f32 = 0.5;
-const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+pub(super) const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Crop {
@@ -43,7 +43,7 @@ struct Portraits {
 pub(super) fn render_all(mut egui: EguiContexts, content: Res<GameContent>) -> Result {
     let ctx = egui.ctx_mut()?;
     let (atlas, parts) = atlas_of(&content);
-    cheering::prepare(ctx, &content);
+    cheering::prepare(ctx, content.0.clone());
     let atlas = ctx.load_texture("portraits", atlas, TextureOptions::LINEAR);
     ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::new(Portraits { atlas, parts })));
     Ok(())
@@ -60,20 +60,17 @@ fn atlas_of(content: &Content) -> (ColorImage, BTreeMap<(Id<Model>, Crop), Rect>
     let figures = Vec::from_iter(models.filter(is_a_figure).take(COLUMNS * COLUMNS));
     let rows = figures.len().div_ceil(COLUMNS);
     let mut atlas = ColorImage::filled([COLUMNS * SIDE, rows * SIDE], Color32::TRANSPARENT);
-    // This copies a picture in, and returns what maps a part of it to a part of the atlas.
-    let mut add = |picture: ColorImage, (column, row): (usize, usize)| {
-        for (i, color) in picture.pixels.into_iter().enumerate() {
-            atlas[(column * SIDE + i % SIDE, row * SIDE + i / SIDE)] = color;
-        }
-        let place = vec2(1.0 / COLUMNS as f32, 1.0 / rows as f32);
-        let min = (place * vec2(column as f32, row as f32)).to_pos2();
-        RectTransform::from_to(WHOLE, Rect::from_min_size(min, place))
-    };
+    let size = vec2(1.0 / COLUMNS as f32, 1.0 / rows as f32);
     let mut parts = BTreeMap::new();
     for (i, model) in figures.iter().enumerate() {
         let mesh = mesh_of(model);
         let (picture, bust) = render(&mesh, frame_of(&mesh, PITCH), 2 * SIDE, PITCH);
-        let in_atlas = add(halved(&picture), (i % COLUMNS, i / COLUMNS));
+        let (column, row) = (i % COLUMNS, i / COLUMNS);
+        for (i, color) in halved(&picture).pixels.into_iter().enumerate() {
+            atlas[(column * SIDE + i % SIDE, row * SIDE + i / SIDE)] = color;
+        }
+        let min = (size * vec2(column as f32, row as f32)).to_pos2();
+        let in_atlas = RectTransform::from_to(WHOLE, Rect::from_min_size(min, size));
         parts.insert((model.id.clone(), Crop::WholeFigure), *in_atlas.to());
         parts.insert(
             (model.id.clone(), Crop::Bust),

@@ -193,10 +193,10 @@ pub(crate) fn paint_figures(
             vec2(0.42, 0.11) * side,
             Color32::from_black_alpha(190),
         );
-        let picture = Align2::CENTER_BOTTOM.anchor_size(feet, vec2(side, side));
         match pose {
             Pose::Cheering => cheering::paint(painter, feet, side, model, Color32::WHITE),
             Pose::AtRest => {
+                let picture = Align2::CENTER_BOTTOM.anchor_size(feet, vec2(side, side));
                 portrait::paint(painter, picture, model, Crop::WholeFigure, Color32::WHITE)
             }
         }

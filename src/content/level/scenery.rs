@@ -27,6 +27,9 @@ pub(crate) struct Scenery {
     pub reeds: Option<Id<Model>>,
     /// Whether the wilderness has no crags.
     pub flat: bool,
+    /// Whether the map is a room, with rock against its outer walls.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub underground: bool,
     /// What lies here and there on open ground, in place of the style's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub litter: Option<Vec<Litter>>,

@@ -382,6 +382,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             optional("boulder", Pick(Models), r#""$Rock""#),
             optional("reeds", Pick(Models), r#""$DifficultGround""#),
             with_default("flat", Flag, "false"),
+            with_default("underground", Flag, "false"),
             optional(
                 "litter",
                 List(

@@ -9,10 +9,16 @@ use crate::grid::{Cell, Terrain};
 /// The edge of the map strays outwards by less than a cell, so that no cell seems to lie there.
 const MAX_BULGE: f32 = 0.75;
 
+/// Returns the left and the right end of a cell's side, as they are seen from outside.
+pub(super) fn ends_of(cell: Cell, side: IVec2) -> [Vec2; 2] {
+    [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0)
+}
+
 impl Land {
     /// Returns how far a corner on the map's edge, or near it, is moved outwards so that the edge winds.
     fn bulge(&self, corner: Vec2) -> Vec3 {
-        if self.level.is_joined() || self.level.sculpture.is_some() || self.is_underground() {
+        let level = &self.level;
+        if level.is_joined() || level.sculpture.is_some() || level.scenery.underground {
             return Vec3::ZERO;
         }
         let last = self.grid.size().as_vec2() - 1.0;
@@ -47,15 +53,13 @@ impl Land {
     }
 
     /// Whether a wall that fills its cell touches a corner. A tree or a boulder does not fill its own.
-    fn has_a_square_wall_at(&self, corner: Vec2) -> bool {
+    fn has_a_square_wall_at(&self, corner: Vec2, columns: [(Terrain, f32); 4]) -> bool {
         let is_scattered = |id| self.content.models.get(&id).is_some_and(|it| it.scattered);
-        let cells = QUARTERS
-            .into_iter()
-            .map(|way| Cell::containing(corner + way));
-        cells
-            .filter(|&it| self.column(it).0 == Terrain::Wall)
-            .any(|wall| {
-                let standing = self.standing_on(wall);
+        let walls = QUARTERS.into_iter().zip(columns);
+        walls
+            .filter(|(_, (terrain, _))| *terrain == Terrain::Wall)
+            .any(|(way, _)| {
+                let standing = self.standing_on(Cell::containing(corner + way));
                 standing.is_empty() || !standing.into_iter().all(|(id, _)| is_scattered(id))
             })
     }
@@ -68,7 +72,7 @@ impl Land {
         };
         let wet = columns.iter().filter(|it| it.0 == Terrain::Water).count();
         // A pool's corner may be filled in beside a wall, which then stands on a ledge.
-        if self.has_a_square_wall_at(corner) && wet != 1 {
+        if self.has_a_square_wall_at(corner, columns) && wet != 1 {
             return Vec2::ZERO;
         }
         let top = columns
@@ -127,7 +131,7 @@ impl Land {
         }
         let uphill: Vec2 = (0..4).map(|i| QUARTERS[i] * (heights[i] - low)).sum();
         // A wall needs all of its cell to stand on.
-        let has_a_wall = self.has_a_square_wall_at(corner);
+        let has_a_wall = self.has_a_square_wall_at(corner, columns);
         let is_dry = columns.iter().all(|it| it.0.is_passable(false));
         let (top, foot) =
             match is_dry && self.distance_outside(corner) == 0.0 && drop <= self.highest_step() {

@@ -90,10 +90,17 @@ impl Land {
 
     /// Returns the shallow water that covers the middle of a cell, if any does.
     pub(super) fn shallows(&self, cell: Cell) -> Option<Cover> {
-        let pavings = self.nearest(cell).0.level.paving.iter().enumerate();
-        let shallows = pavings.filter(|(_, it)| it.pattern == PavingPattern::Shallows);
-        let mut covers = shallows.map(|(index, _)| Cover::Paving(index));
-        covers.find(|&cover| self.depth_in(cover, cell, cell.centre()) > 0.0)
+        let mut covers = (0..self.nearest(cell).0.level.paving.len()).map(Cover::Paving);
+        covers.find(|&cover| {
+            self.pattern_of(cover, cell) == Some(PavingPattern::Shallows)
+                && self.depth_in(cover, cell, cell.centre()) > 0.0
+        })
+    }
+
+    /// Returns the topmost cover that hides the ground at a point of a cell.
+    pub(super) fn cover_at(&self, cell: Cell, point: Vec2) -> Option<Cover> {
+        let mut covers = self.covers(cell).into_iter();
+        covers.rfind(|&it| self.is_solid(it, cell) && self.depth_in(it, cell, point) > 0.0)
     }
 
     /// Returns about how far a point of a cell lies within a cover. It is negative outside.

@@ -6,7 +6,6 @@ use std::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
 use super::land::{Land, SURROUND};
-use super::paving::MAX_BEND;
 use crate::content::{Model, Prop};
 use crate::grid::{Cell, disc};
 
@@ -16,7 +15,10 @@ const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.8), (-0.1, 1.1)];
 impl Land {
     pub(super) fn has_rugged_wilderness(&self) -> bool {
         let level = &self.level;
-        !level.scenery.flat && !level.is_joined() && level.sculpture.is_none()
+        !level.scenery.flat
+            && !level.scenery.underground
+            && !level.is_joined()
+            && level.sculpture.is_none()
     }
 
     /// Returns the cells round the map.
@@ -56,13 +58,6 @@ impl Land {
             .collect()
     }
 
-    /// Returns the ground that each road needs, with its verges.
-    pub(super) fn roads(&self) -> impl Iterator<Item = Rect> {
-        let paving = self.level.paving.iter();
-        let narrow = paving.filter(|it| it.size.min_element() < 5.0);
-        narrow.map(|it| Rect::from_center_size(it.at, it.size + 2.0 + MAX_BEND))
-    }
-
     /// Returns the cells round the map that rise as cliffs, with their heights. Roads and props keep their ground.
     pub(super) fn find_crags(&self) -> HashMap<Cell, f32> {
         if !self.has_rugged_wilderness() {
@@ -77,7 +72,7 @@ impl Land {
             let is_clear = cell.y >= self.grid.size().y - 2
                 || kept_clear.contains(&cell)
                 || self.lowland.contains_key(&cell)
-                || self.roads().any(|it| it.contains(at));
+                || self.is_by_a_road(cell);
             (!is_clear).then_some((cell, height))
         };
         self.wilderness().filter_map(crag).collect()

@@ -8,8 +8,9 @@ use bevy::prelude::*;
 
 use super::land::ground_at;
 use crate::client::render::{Finish, InScene, Materials, MeshBuilder, Models};
-use crate::content::{Id, Model};
+use crate::content::{Content, Id, Model, ModelRole, Side};
 use crate::grid::{Cell, DIRECTIONS, Grid, Terrain};
+use crate::tactics::Unit;
 
 /// Past this many decals of one model, the oldest goes.
 const MOST_OF_A_KIND: usize = 300;
@@ -27,7 +28,24 @@ struct Decal {
     spread: f32,
 }
 
+/// Whether a unit leaves tracks. Only half of a horde do, or they would be a carpet. In real time only its leaders do,
+/// since each track has all the decals meshed again.
+pub(crate) fn leaves_tracks(unit: &Unit, is_live: bool) -> bool {
+    let is_chosen = if is_live {
+        unit.banner
+    } else {
+        unit.id.0.is_multiple_of(2)
+    };
+    !unit.mover.flies && (unit.side != Side::Enemy || is_chosen)
+}
+
 impl Decals {
+    /// Adds the tracks of a step, behind the point where it ends.
+    pub fn add_tracks(&mut self, content: &Content, grid: &Grid, end: Vec2, step: Vec2) {
+        let behind = end - 0.75 * step.normalize_or_zero();
+        self.add(content.model_for(ModelRole::Tracks), grid, behind, step);
+    }
+
     /// Drops a decal near a point, turned any way.
     pub fn scatter(&mut self, model: &Id<Model>, grid: &Grid, near: Vec2) {
         let stray = Vec2::from_angle(rand::random_range(0.0..TAU));
@@ -102,6 +120,20 @@ pub(super) fn mesh_decals(
 mod tests {
     use super::*;
     use crate::testing::TestGame;
+
+    #[test]
+    fn tracks_are_left_by_heroes_on_foot_by_half_of_a_horde_and_in_real_time_by_its_leaders() {
+        let battle = TestGame::from_picture("W...dddddd");
+        let field = battle.field();
+        let horde = |is_live| field.enemies().filter(move |it| leaves_tracks(it, is_live));
+        assert_eq!(horde(false).count(), 3);
+        let leaders = field.enemies().filter(|it| it.banner);
+        assert!(horde(true).map(|it| it.id).eq(leaders.map(|it| it.id)));
+        let mut hero = field.heroes().next().unwrap().clone();
+        assert!(leaves_tracks(&hero, true) && leaves_tracks(&hero, false));
+        hero.mover.flies = true;
+        assert!(!leaves_tracks(&hero, true) && !leaves_tracks(&hero, false));
+    }
 
     #[test]
     fn decals_lie_only_on_dry_ground_and_the_oldest_make_way() {

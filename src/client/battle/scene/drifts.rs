@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 
 use super::land::Land;
-use crate::client::render::{MeshBuilder, Shade, clip};
+use crate::client::render::{MeshBuilder, Shade, between_heights};
 use crate::grid::{Cell, LEVEL_HEIGHT};
 
 /// The share of cells that may have a drift, where drifts lie thickest.
@@ -175,7 +175,7 @@ pub(super) fn add_terraces(
     let [a, b, c] = corners.map(|at| at.y / LEVEL_HEIGHT);
     for level in a.min(b).min(c).floor() as i32..=a.max(b).max(c).ceil() as i32 {
         let top = (level as f32 + 0.5) * LEVEL_HEIGHT;
-        let band = clip(&clip(&corners, |at| top - at.y), |at| at.y - (top - FADE));
+        let band = between_heights(&corners, top - FADE, top);
         if band.len() >= 3 {
             let lifted = Vec::from_iter(band.into_iter().map(|at| at + LIFT));
             mesh.face(&lifted, |at| {

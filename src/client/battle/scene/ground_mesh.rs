@@ -7,7 +7,6 @@ use super::land::{IN_THICK_FOG, Land};
 use super::stones::{CORNERS, point_on};
 use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade, clip};
-use crate::content::PavingPattern;
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 /// Each cover lies this far over the last, and under any track or overlay.
@@ -38,10 +37,11 @@ pub(super) fn add_top(
         color.extend(finish(position))
     };
     // A road keeps its edges and its ruts as it leaves the map, or it would seem to end at a rock.
-    let has_a_road = covers
-        .iter()
-        .any(|&it| land.pattern_of(it, cell) == Some(PavingPattern::Road));
-    if !land.is_on_map(cell) && !has_a_road {
+    let has_a_road = || {
+        let (near, own) = land.nearest(cell);
+        near.is_by_a_road(own) && !covers.is_empty()
+    };
+    if !land.is_on_map(cell) && !has_a_road() {
         if terrain != Terrain::Floor {
             // The sea and the abyss have no facets, so their triangles share vertices.
             let corners = [a, b, c, d].into_iter().zip(CORNERS);
@@ -52,11 +52,7 @@ pub(super) fn add_top(
             ([a, b, c], Vec2::new(-0.2, 0.2), 40),
             ([a, c, d], Vec2::new(0.2, -0.2), 41),
         ] {
-            let is_over = |&cover: &Cover| {
-                land.is_solid(cover, cell)
-                    && land.depth_in(cover, cell, cell.centre() + middle) > 0.0
-            };
-            let cover = covers.iter().copied().rfind(is_over);
+            let cover = land.cover_at(cell, cell.centre() + middle);
             // Each facet has a tone of its own, or level ground would be a smear.
             let tone = 0.94 + 0.22 * land.random(cell, salt);
             mesh.face(&corners, |point| {

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 
 use super::UnitView;
-use super::decals::Decals;
+use super::decals::{Decals, leaves_tracks};
 use super::land::ground_at;
 use crate::client::battle::Playback;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::level_height;
 use crate::client::render::{AnimatedModel, Glide};
-use crate::content::{GameContent, ModelRole, Side};
+use crate::content::{GameContent, Side};
 use crate::grid::Cell;
 use crate::tactics::{Battlefield, EnemyState};
 
@@ -82,20 +82,12 @@ pub(crate) fn interpolate_units(
         let state = (unit.side == Side::Enemy).then(|| field.state_of(unit));
         animated.walking = stride != Vec2::ZERO && !is_carried;
         animated.asleep = !animated.is_rigid && state == Some(EnemyState::Dormant);
-        // Of the horde only leaders leave tracks, since each one has all the decals meshed again.
         if animated.walking
             && Cell::containing(at) != Cell::containing(here.xz())
-            && !unit.mover.flies
-            && (unit.side != Side::Enemy || unit.banner)
+            && leaves_tracks(unit, true)
             && let Ok(mut decals) = decals.single_mut()
         {
-            let behind = at - 0.6 * stride.normalize();
-            decals.add(
-                content.model_for(ModelRole::Tracks),
-                &field.grid,
-                behind,
-                stride,
-            );
+            decals.add_tracks(&content, &field.grid, at, stride);
         }
         match state {
             _ if animated.is_acting() => {}

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
 use super::height_tint::HeightTint;
+use super::paving::MAX_BEND;
 use super::sculpted::triangles_by_cell;
 use super::stairs::WaysUp;
 use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise};
@@ -56,6 +57,17 @@ fn flows_out(grid: &Grid, cell: Cell) -> bool {
     beside.any(|it| grid.contains(it) && is_on_the_rim(it) && grid.terrain(it) == Terrain::Water)
 }
 
+/// A road is a narrow paving that reaches past the map's edge.
+fn roads_of(level: &Level) -> Vec<Rect> {
+    let map = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
+    let paved = level
+        .paving
+        .iter()
+        .map(|it| Rect::from_center_size(it.at, it.size));
+    let roads = paved.filter(|it| it.size().min_element() < 5.0 && map.union(*it) != map);
+    roads.map(|it| it.inflate(1.0 + MAX_BEND / 2.0)).collect()
+}
+
 pub(crate) struct Land {
     pub level: Arc<Level>,
     pub(super) content: Arc<Content>,
@@ -63,6 +75,8 @@ pub(crate) struct Land {
     pub grid: Arc<Grid>,
     pub(super) props: HashMap<Cell, Vec<Prop>>,
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
+    /// The ground that each road needs on its way out of the map, with its verges.
+    pub(super) roads: Vec<Rect>,
     /// The cells of the wilderness that rise as cliffs, each with its height over the map's rim.
     pub(super) crags: HashMap<Cell, f32>,
     /// The cells of the wilderness that lie far under the map or under the sea, each with its terrain and its height.
@@ -96,6 +110,7 @@ impl Land {
         noise.set_frequency(Some(0.13));
         let mut land = Self {
             height_tint: HeightTint::of(&level),
+            roads: roads_of(&level),
             crags: HashMap::new(),
             lowland: HashMap::new(),
             far_shores: HashMap::new(),
@@ -244,7 +259,7 @@ impl Land {
                 grid.edge(),
                 grid.rules().cliff,
                 level.name.len(),
-                (level.walls.clone(), level.snowfall == 0.0),
+                level.walls.clone(),
                 level.lights.clone(),
                 (level.paving.clone(), level.scenery.clone()),
             )
@@ -337,26 +352,21 @@ impl Land {
                 (Terrain::Water, height - WATER_DEPTH)
             }
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
-            Terrain::Wall if distance_outside > 0.0 && self.is_underground() => {
+            Terrain::Wall if distance_outside > 0.0 && self.level.scenery.underground => {
                 (Terrain::Floor, height + ROCK_ROUND_A_ROOM)
             }
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
-            _ if distance_outside > 0.0 => {
-                let is_a_road = self.roads().any(|it| it.contains(cell.centre()));
-                (
-                    Terrain::Floor,
-                    height + if is_a_road { FRONT_BANK } else { BANK },
-                )
+            _ if distance_outside > 0.0 && self.is_by_a_road(cell) => {
+                (Terrain::Floor, height + FRONT_BANK)
             }
+            _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
             terrain => (terrain, height),
         }
     }
 
-    /// Whether the map is a room in the rock: one with flat land round it, no snowfall and walls of stonework.
-    pub(super) fn is_underground(&self) -> bool {
-        let is_stonework = |id| self.content.models[id].stonework.is_some();
-        let level = &self.level;
-        level.scenery.flat && level.snowfall == 0.0 && level.walls.iter().all(is_stonework)
+    /// Whether a cell lies on a road that leaves the map, or on its verge.
+    pub(super) fn is_by_a_road(&self, cell: Cell) -> bool {
+        self.roads.iter().any(|it| it.contains(cell.centre()))
     }
 
     /// Returns smooth noise from -1 to 1. `scale` is its frequency along each axis.
@@ -373,15 +383,17 @@ mod tests {
 
     #[test]
     fn rock_stands_against_a_room_and_not_against_a_walled_yard() {
-        let outside = |snowfall: f32| {
-            let fields =
-                format!(r#"walls: ["vault"], scenery: (flat: true), snowfall: {snowfall}"#);
+        let outside = |field: &str| {
+            let fields = format!(r#"walls: ["vault"], scenery: ({field}: true), snowfall: 0"#);
             let level = level(&TestGame::level_text("##### #W.d# #####", &fields));
             Land::new(level.clone(), level.grid.clone(), content())
                 .column(Cell::new(2, 3))
                 .1
         };
-        assert_eq!([0.0, 0.3].map(outside), [ROCK_ROUND_A_ROOM, FRONT_BANK]);
+        assert_eq!(
+            ["underground", "flat"].map(outside),
+            [ROCK_ROUND_A_ROOM, FRONT_BANK]
+        );
     }
 
     #[test]

@@ -6,12 +6,13 @@ use std::collections::HashMap;
 
 use bevy::prelude::*;
 
+use super::corners::ends_of;
 use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land, WATER_DEPTH, cell_ground};
 use crate::content::{Id, Model, ModelRole};
 use crate::grid::{Cell, DIRECTIONS, Edge, SIDES, Terrain};
 
-pub(super) const VALLEY_FLOOR: f32 = CHASM_FLOOR - 1.0;
+const VALLEY_FLOOR: f32 = CHASM_FLOOR - 1.0;
 /// A buttress stands this far over the valley's floor, against the map's cliff.
 const BUTTRESS: f32 = 1.7;
 /// Beside the map, the lowland begins at this share of the way from its back to its front.
@@ -41,7 +42,8 @@ impl Land {
             let at = cell.centre();
             let noise = self.noise_at(at + 31.0, Vec2::splat(2.4));
             let is_behind_a_road = self
-                .roads()
+                .roads
+                .iter()
                 .any(|it| (it.min.x..it.max.x).contains(&at.x) && at.y < it.max.y - 0.5);
             if at.y < BEGINS * grid.size().y as f32 + 2.0 * noise.min(0.0)
                 || is_behind_a_road
@@ -90,10 +92,7 @@ impl Land {
             .into_iter()
             .filter(move |&side| is_open && self.lowland.contains_key(&(cell + side)));
         brinks.flat_map(move |side| {
-            let [left, right] = [side.perp(), -side.perp()].map(|along| {
-                let end = cell.centre() + (side + along).as_vec2() / 2.0;
-                corner(self, end, terrain, height)
-            });
+            let [left, right] = ends_of(cell, side).map(|end| corner(self, end, terrain, height));
             [(0.25, 100), (0.75, 104)].map(|(along, salt)| {
                 let random = |more: u64| self.random(cell + side, salt + more);
                 let at = left.lerp(right, along + 0.2 * (random(0) - 0.5));

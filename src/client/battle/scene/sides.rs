@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::corners::ends_of;
 use super::covers::Cover;
 use super::drifts::add_snowbank;
 use super::ground_mesh::corner;
@@ -96,8 +97,7 @@ pub(super) fn add_side(
     if bottom >= top {
         return;
     }
-    let ends =
-        [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
+    let ends = ends_of(cell, side);
     let touches_the_map = land.is_on_map(cell) || land.is_on_map(cell + side);
     let lift = RIM_LIFT * f32::from(touches_the_map);
     let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + lift);
@@ -305,10 +305,10 @@ fn add_rock_face(
             [seam(lip_left, bottom_left), seam(lip_right, bottom_right)],
         );
     }
-    for (bed, salt) in seams.windows(2).zip([0, 100]) {
+    for (bed, (salt, jut)) in seams.windows(2).zip([(0, 0.08), (100, 0.38)]) {
         let ([left, right], [low_left, low_right]) = (bed[0], bed[1]);
         let knob = left.lerp(right, 0.25 + 0.5 * random(salt + 10))
-            + outward * (0.08 + 0.12 * random(salt + 11) + 0.3 * f32::from(salt > 0))
+            + outward * (jut + 0.12 * random(salt + 11))
             - Vec3::Y * drop.min(1.4) * (0.3 + 0.4 * random(salt + 12));
         let round = [left, low_left, low_right, right, left];
         for (edge, salt) in round.windows(2).zip(salt + 30..) {

@@ -11,16 +11,14 @@ use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::hud::objectives;
 use crate::client::battle::opening::centre_of_the_fight;
-use crate::client::battle::scene::decals::Decals;
+use crate::client::battle::scene::decals::{Decals, leaves_tracks};
 use crate::client::battle::scene::land::{body_ground, ground_at};
 use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::scene::{UnitEntities, UnitView};
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::{AnimatedModel, Glide, ParticleEmitter, palette};
 use crate::client::widgets::Notice;
-use crate::content::{
-    AnimationRole, GameContent, ModelRole, ParticlesRole, Rgb, Side, SoundRole, Style,
-};
+use crate::content::{AnimationRole, GameContent, ParticlesRole, Rgb, Side, SoundRole, Style};
 use crate::grid::{Cell, Terrain};
 use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId, Verdict};
 
@@ -218,22 +216,14 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
-    /// Leaves footprints along a walk. Only half of a horde leave any, or they would be a carpet.
     fn leave_tracks(&mut self, unit: UnitId, path: &[Cell]) {
-        let walker = &self.field[unit];
-        let leaves_any =
-            !walker.mover.flies && (walker.side != Side::Enemy || unit.0.is_multiple_of(2));
-        let (Ok(mut decals), true) = (self.decals.single_mut(), leaves_any) else {
-            return;
-        };
-        for step in path.windows(2) {
-            let (from, to) = (step[0].centre(), step[1].centre());
-            decals.add(
-                self.content.model_for(ModelRole::Tracks),
-                &self.field.grid,
-                from.lerp(to, 0.15),
-                to - from,
-            );
+        if leaves_tracks(&self.field[unit], false)
+            && let Ok(mut decals) = self.decals.single_mut()
+        {
+            for step in path.windows(2) {
+                let (from, to) = (step[0].centre(), step[1].centre());
+                decals.add_tracks(&self.content, &self.field.grid, to, to - from);
+            }
         }
     }
 

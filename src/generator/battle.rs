@@ -145,8 +145,22 @@ impl Generator {
                 kegs.map(|at| format!("(kind: \"keg\", at: {})", inline(at))),
             ),
             self.forces(plan, &[&middle[..], &[field]].concat(), &ground)?,
-            list("props", ground.props.iter().map(prop)),
-            list("paving", region.paving.iter().map(inline)),
+            list(
+                "props",
+                ground
+                    .props
+                    .iter()
+                    .map(prop)
+                    .chain(ground.landmarks(region, turn).iter().map(inline)),
+            ),
+            list(
+                "paving",
+                region
+                    .paving
+                    .iter()
+                    .chain(&ground.old_road(region))
+                    .map(inline),
+            ),
             list("lights", look.lights.iter().map(inline)),
             format!(
                 "    walls: {},\n    scenery: {},\n    sky: {},\n    environment: {},\n    snowfall: {},\n)\n",

@@ -4,6 +4,7 @@
 //! every platform.
 
 mod battle;
+mod dressing;
 mod forces;
 mod ground;
 mod layout;

@@ -8,7 +8,7 @@ use super::{AssetRole, Definition};
 use crate::content::level::{Environment, Scenery};
 use crate::content::read::{Report, Version};
 use crate::content::{
-    Content, Id, Light, Model, Paving, RoadEvent, RoadKind, SceneryFeature, Sky, UnitKind,
+    Content, Id, Light, Model, Paving, Rgb, RoadEvent, RoadKind, SceneryFeature, Sky, UnitKind,
 };
 
 #[derive(Debug, Deserialize)]
@@ -50,6 +50,12 @@ pub(crate) struct Region {
     pub scenery: Scenery,
     #[serde(default)]
     pub paving: Vec<Paving>,
+    /// The colour of the old road that crosses each of its battles, if it has one.
+    #[serde(default)]
+    pub track: Option<Rgb>,
+    /// The model that lies off a battle's northern shore.
+    #[serde(default)]
+    pub offshore: Option<Id<Model>>,
     pub looks: Vec<Look>,
     /// The first is its village's, and the rest are met on its roads.
     pub events: Vec<RoadEvent>,
@@ -116,6 +122,9 @@ impl Definition for Region {
         content
             .models
             .resolve_each(&self.landmarks, "landmarks", report);
+        if let Some(model) = &self.offshore {
+            content.models.resolve(model, "offshore", report);
+        }
         for model in self.stand_ins.iter().flat_map(|(usual, own)| [usual, own]) {
             content.models.resolve(model, "stand_ins", report);
         }

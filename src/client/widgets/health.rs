@@ -72,17 +72,16 @@ pub(super) fn ring(
     }
 }
 
-/// Paints a forecast in words, with the middle of its left side on `at`.
+/// Paints a forecast in words, with the middle of its left side on `at`. One who is safe has none, so that danger stands out.
 pub(super) fn tab(painter: &Painter, at: Pos2, forecast: HealthForecast) {
     let (fill, ink) = forecast.colors();
     let (words, font) = match (forecast, forecast.figure()) {
-        (HealthForecast::None, _) => return,
+        (HealthForecast::Pending, _) => ("…".into(), theme::body(12.0)),
+        (_, None) => return,
         (HealthForecast::Falls { .. }, Some(figure)) => {
             (format!("{figure} FALLS"), theme::figures(16.0))
         }
         (_, Some(figure)) => (figure, theme::figures(16.0)),
-        (HealthForecast::Pending, _) => ("…".into(), theme::body(12.0)),
-        _ => ("safe".into(), theme::body(12.0)),
     };
     let words = painter.layout_no_wrap(words, font, ink);
     let rect = Align2::LEFT_CENTER.anchor_size(at, words.size() + vec2(24.0, 4.0));

@@ -24,28 +24,20 @@ const OUTLINE: Line = Line {
     inset: 0.03,
     opacity: 1.0,
 };
-/// This lies just outside the outline, and shows a range on ice of its own colour.
-const DARK_EDGE: Line = Line {
-    width: 0.055,
-    inset: -0.025,
-    opacity: 0.4,
-};
-/// This lies just within the outline, and shows a range on dark ground.
-const HIGHLIGHT: Line = Line {
-    width: 0.025,
-    inset: 0.07,
-    opacity: 0.6,
-};
+/// The outline of a range is drawn over a dark edge, which shows it on ice, and has a pale core, which shows it at night.
+const RANGE_OUTLINE: [(f32, f32); 3] = [(0.17, 0.35), (0.115, 1.0), (0.02, 0.85)];
+/// The corners of a range are rounded over this much of each side.
+const ROUNDING: f32 = 0.26;
 const GRID_LINE: Line = Line {
-    width: 0.035,
+    width: 0.028,
     inset: 0.0,
-    opacity: 0.55,
+    opacity: 0.5,
 };
 /// This runs beside each line of a range's grid, and shows it on ground that is dark or of its own colour.
 const GRID_HIGHLIGHT: Line = Line {
     width: 0.03,
-    inset: 0.032,
-    opacity: 0.3,
+    inset: 0.03,
+    opacity: 0.24,
 };
 
 /// A line along the side of a cell, with its middle `inset` from that side.
@@ -97,7 +89,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         grid,
         &Vec::from_iter(cells.iter().copied().filter(is_level)),
         color,
-        0.15,
+        0.12,
     );
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     let is_ground = |cell| grid.terrain(cell).is_passable(false);
@@ -107,23 +99,12 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
     let middle = |(cell, side): (Cell, IVec2)| {
         cell_ground(grid, cell) + LIFT + side.extend(0).xzy().as_vec3() * 0.48
     };
-    let sides = inside
-        .iter()
-        .flat_map(|&cell| SIDES.map(|side| (cell, side)));
-    for (cell, side) in sides.filter(|&(cell, side)| {
-        !inside.contains(&(cell + side)) && can_bear_a_line(grid, cell, side)
-    }) {
+    for (cell, side) in border_and_shared_sides(grid, cells).0 {
         let next = next_side((cell, side), 1, |it| inside.contains(&it));
         let ends = [(cell, side), next];
         if ends.into_iter().any(is_open) && !grid.has_cliff_between(cell, next.0) {
-            let corners = [(0, 0.0), (1, 0.0), (1, 1.0), (0, 1.0)].map(|(end, depth)| {
-                let inward = -ends[end].1.extend(0).xzy().as_vec3() * 0.48 * depth;
-                (
-                    middle(ends[end]) + inward,
-                    linear(color).extend(0.52 * (1.0 - depth)),
-                )
-            });
-            mesh.polygon(corners.into_iter());
+            let ends = ends.map(|it| (middle(it), -it.1.extend(0).xzy().as_vec3() * 0.48));
+            fade(mesh, ends, linear(color).extend(0.28));
         }
     }
 }
@@ -149,14 +130,11 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
                 (GLOW_WIDTH, 0.0, linear(color)),
                 (0.0, GLOW_HEIGHT, (2.5 * linear(color)).min(Vec3::ONE)),
             ] {
-                let glow =
-                    [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(along, depth)| {
-                        (
-                            lay(point(along, depth * inward)) + Vec3::Y * depth * up,
-                            color.extend(0.6 * (1.0 - depth)),
-                        )
-                    });
-                mesh.polygon(glow.into_iter());
+                let ends = [0.0, 1.0].map(|along| {
+                    let at = lay(point(along, 0.0));
+                    (at, lay(point(along, inward)) + Vec3::Y * up - at)
+                });
+                fade(mesh, ends, color.extend(0.6));
             }
             let ends = [0.0, 0.66].map(|along| lay(point(along, 0.0)));
             // A pale edge shows the dashes on grass, and among the lines of a range.
@@ -171,12 +149,77 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
 /// renderer is slow to blend so many pixels.
 pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let (border, shared) = border_and_shared_sides(grid, cells);
-    glow(mesh, grid, &border, color);
+    let inside: HashSet<Cell> = cells.iter().copied().collect();
+    let pieces = Vec::from_iter(border.iter().map(|&side| rounded_side(grid, &inside, side)));
+    for piece in &pieces {
+        for pair in piece.windows(2) {
+            fade(mesh, [pair[0], pair[1]], linear(color).extend(0.3));
+        }
+    }
     lines(mesh, grid, &shared, GRID_HIGHLIGHT, palette::WHITE);
     lines(mesh, grid, &shared, GRID_LINE, color);
-    lines(mesh, grid, &border, DARK_EDGE, palette::NIGHT);
-    lines(mesh, grid, &border, OUTLINE, color);
-    lines(mesh, grid, &border, HIGHLIGHT, palette::WHITE);
+    for ((width, opacity), color) in
+        RANGE_OUTLINE
+            .into_iter()
+            .zip([palette::NIGHT, color, palette::WHITE])
+    {
+        for piece in &pieces {
+            let points = Vec::from_iter(piece.iter().map(|&(at, _)| at));
+            mesh.stroke(&points, width, linear(color).extend(opacity));
+        }
+    }
+}
+
+/// Returns the line along one side of a region and round the corner that follows it. Each point has the step from it
+/// to the inner edge of its glow.
+fn rounded_side(
+    grid: &Grid,
+    inside: &HashSet<Cell>,
+    (cell, out): (Cell, IVec2),
+) -> Vec<(Vec3, Vec3)> {
+    const GLOW_WIDTH: f32 = 0.26;
+
+    let flat = |way: IVec2| way.extend(0).xzy().as_vec3();
+    let (middle, along) = (
+        cell_ground(grid, cell) + LIFT + flat(out) / 2.0,
+        flat(out.perp()),
+    );
+    // This returns the way out of the next side, if the line bends into that on level ground.
+    let bend = |turn| {
+        let (next, way) = next_side((cell, out), turn, |it| inside.contains(&it));
+        (way != out && grid.height(next) == grid.height(cell)).then_some(flat(way))
+    };
+    let reach = |turn| {
+        if bend(turn).is_some() {
+            0.5 - ROUNDING
+        } else {
+            0.5
+        }
+    };
+    let mut points = vec![
+        (middle - along * reach(-1), flat(out)),
+        (middle + along * reach(1), flat(out)),
+    ];
+    if let Some(way) = bend(1) {
+        let (corner, onward) = (middle + along / 2.0, Vec3::new(-way.z, 0.0, way.x));
+        let curve = |t: f32| corner + ROUNDING * (onward * t * t - along * (1.0 - t) * (1.0 - t));
+        points.extend([0.5, 1.0].map(|t| (curve(t), flat(out).lerp(way, t).normalize())));
+    }
+    Vec::from_iter(points.into_iter().map(|(at, out)| (at, -out * GLOW_WIDTH)))
+}
+
+/// Adds a strip that fades from the line between two points. Each point has the step from it to where the strip is clear.
+fn fade(mesh: &mut MeshBuilder, [(from, a), (to, b)]: [(Vec3, Vec3); 2], color: Vec4) {
+    let clear = color.with_w(0.0);
+    mesh.polygon(
+        [
+            (from, color),
+            (to, color),
+            (to + b, clear),
+            (from + a, clear),
+        ]
+        .into_iter(),
+    );
 }
 
 pub(super) fn outline(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
@@ -206,26 +249,6 @@ fn can_bear_a_line(grid: &Grid, cell: Cell, side: IVec2) -> bool {
         (ground_at(grid, point).y - cell_ground(grid, cell).y).abs() < 0.4
     };
     !grid.is_sculpted() || [-0.48, 0.0, 0.48].into_iter().all(is_level)
-}
-
-fn glow(mesh: &mut MeshBuilder, grid: &Grid, border: &[(Cell, IVec2)], color: Rgb) {
-    const GLOW_WIDTH: f32 = 0.4;
-
-    for &(cell, side) in border {
-        let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
-        let (edge, along) = (
-            cell_ground(grid, cell) + LIFT + out / 2.0,
-            out.cross(Vec3::Y) / 2.0,
-        );
-        let corners = [(along, 0.0), (-along, 0.0), (-along, 1.0), (along, 1.0)];
-        mesh.polygon(corners.into_iter().map(|(end, depth)| {
-            let opacity = 0.36 * (1.0 - depth);
-            (
-                edge + end - out * GLOW_WIDTH * depth,
-                linear(color).extend(opacity),
-            )
-        }));
-    }
 }
 
 fn fill(
@@ -358,7 +381,7 @@ mod tests {
         let level = level(&TestGame::level_text("W.... ..... ....d", ""));
         let (cell, mut mesh) = (Cell::new(2, 1), MeshBuilder::default());
         wash(&mut mesh, &level.grid, &[cell], palette::TELEGRAPH);
-        let line = mesh.triangles().filter(|(.., color)| color.w > 0.5);
+        let line = mesh.triangles().filter(|(.., color)| color.w > 0.2);
         let steps = |at: Vec3| (at.xz() - cell.centre()).abs().element_sum();
         let reaches = Vec::from_iter(line.flat_map(|(corners, ..)| corners.map(steps)));
         assert_eq!(reaches.len(), 4 * 2 * 3);

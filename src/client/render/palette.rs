@@ -29,6 +29,8 @@ pub(crate) const HELP: Rgb = Rgb::hex(0x2f8f3a);
 /// The colour of what the horde will do next round.
 pub(crate) const TELEGRAPH: Rgb = Rgb::hex(0x7a3fd1);
 pub(crate) const PALE_TELEGRAPH: Rgb = Rgb::hex(0xc8a8f4);
+/// The numbers of a hero's wounds are pale, since a deep red is lost in a dark crowd.
+pub(crate) const HURT: Rgb = Rgb::hex(0xff9484);
 pub(crate) const HEALING: Rgb = Rgb::hex(0x8fdc7a);
 pub(crate) const WHITE: Rgb = Rgb::hex(0xffffff);
 

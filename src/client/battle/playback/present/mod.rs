@@ -271,14 +271,15 @@ impl OutcomePresenter<'_, '_> {
         let color = match self.field[unit].side {
             Side::Party | Side::Ally => {
                 self.sound(unit, SoundRole::HeroHurt);
-                palette::DANGER
+                palette::HURT
             }
             Side::Enemy | Side::Object => palette::WHITE,
         };
-        // In a slaughter a body that falls says enough, and so does one that a blocked blow throws to its death.
+        // In a slaughter a body that falls says enough, and in real time so does one that flinches. So does one that a
+        // blocked blow throws to its death.
         let is_needless = match amount {
             0 => !self.field[unit].is_alive(),
-            _ => left == 0 && self.floaters.is_crowded(),
+            _ => (left == 0 || self.field.phase == Phase::Live) && self.floaters.is_crowded(),
         };
         if !is_needless || self.field[unit].side.is_with(Side::Party) {
             self.number(unit, -i64::from(amount), color);

@@ -40,10 +40,12 @@ pub(super) fn open(
     before: Option<CameraRig>,
 ) {
     let is_in_turns = field.combat == Combat::Turns && field.is_anyone_alert();
-    let framing = match is_in_turns {
-        true => Framing::of_window(world).turned(Bearing::SouthWest.yaw()),
-        false => Framing::of_window(world),
+    let usual = if is_in_turns {
+        Bearing::SouthWest
+    } else {
+        Bearing::Roaming
     };
+    let framing = Framing::of_window(world).turned(usual.yaw());
     build_scene(world, level, field, framing);
     if let Some(before) = before {
         return CameraRig::edit(world, |rig| rig.keep_view(&before));
@@ -52,7 +54,10 @@ pub(super) fn open(
     let lead = lead_of(field);
     let mut terrain = world.query::<&TerrainView>();
     let land = terrain.single(world).expect("it was just built").land();
-    let bearing = is_in_turns.then(|| Bearing::of(land, Cell::containing(lead.xz())));
+    let bearing = match is_in_turns {
+        true => Bearing::of(land, Cell::containing(lead.xz())),
+        false => usual,
+    };
     let heads = land.staircases().map(|it| it.head);
     let heads = heads.filter(|it| it.distance(lead) < STAIRS_REACH);
     let landmarks = heads
@@ -80,12 +85,12 @@ pub(super) fn open(
     CameraRig::edit(world, |rig| match centre_of_the_fight(field) {
         Some(centre) => rig.open_on_fight(&FightInView {
             centre,
-            yaw: bearing.map_or(0.0, Bearing::yaw),
+            yaw: bearing.yaw(),
             farthest: match bearing {
-                None => FARTHEST_IN_REAL_TIME,
-                Some(Bearing::ThroughAGate) => FARTHEST_AT_A_GATE,
-                Some(_) if enemies.len() >= LARGE_HORDE => FARTHEST_FROM_A_LARGE_HORDE,
-                Some(_) => FARTHEST,
+                Bearing::Roaming => FARTHEST_IN_REAL_TIME,
+                Bearing::ThroughAGate => FARTHEST_AT_A_GATE,
+                _ if enemies.len() >= LARGE_HORDE => FARTHEST_FROM_A_LARGE_HORDE,
+                _ => FARTHEST,
             },
             party,
             enemies,

@@ -4,12 +4,14 @@ use bevy::prelude::*;
 
 pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
-const PITCH: f32 = 0.88;
+const PITCH: f32 = 0.78;
 /// A camera that is lowered has this share of its pitch.
 const LOWERED: f32 = 0.48;
 const MIN_DISTANCE: f32 = 10.0;
 /// A fight is shown from no farther than this, unless the player zooms out.
 pub(super) const FIGHT_DISTANCE: f32 = 26.0;
+/// A large site opens from this far.
+const EXPLORING_DISTANCE: f32 = 34.0;
 /// Beyond this distance a unit is too small to click, so a larger scene is not shown whole.
 const MAX_DISTANCE: f32 = 84.0;
 /// An editor zooms farther out, because its panels leave less room and its handles do not shrink.
@@ -210,8 +212,8 @@ impl CameraRig {
 
     /// Zooms in on `point` if the scene is too large to explore when it is shown whole.
     pub fn close_in_on(&mut self, point: Vec3) {
-        if self.distance > MAX_DISTANCE * 0.6 {
-            (self.focus, self.distance) = (point, MAX_DISTANCE * 0.42);
+        if self.distance > 1.2 * EXPLORING_DISTANCE {
+            (self.focus, self.distance) = (point, EXPLORING_DISTANCE);
             self.focus = self.inside_the_scene(point);
         }
     }

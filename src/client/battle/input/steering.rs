@@ -1,5 +1,7 @@
 //! Direct control: keys and sticks steer the led hero. This module also shows the hero's flame.
 
+use std::f32::consts::FRAC_PI_4;
+
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
@@ -85,7 +87,8 @@ pub(crate) fn handle_steering_input(
     // The controls are rounded, because coarse numbers change less often and keep a replay short.
     let coarse = |value: Vec2, steps: f32| (value * steps).trunc() / steps;
     let keys = actions.clamped_axis_pair(&Action::Pan) * f32::from(steering.has_the_keys);
-    let heading = rig.along_the_ground(keys + pad.run).clamp_length_max(1.0);
+    let heading = along_the_grid(rig.along_the_ground(keys)) + rig.along_the_ground(pad.run);
+    let heading = heading.clamp_length_max(1.0);
     let controls = Controls {
         heading: if has_input {
             coarse(heading, 64.0)
@@ -141,4 +144,10 @@ pub(crate) fn show_flames(
             *wait = SECONDS_BETWEEN_PUFFS;
         }
     }
+}
+
+/// Turns a heading to the nearest of the grid's eight, so that one key follows a corridor however the view is turned.
+fn along_the_grid(heading: Vec2) -> Vec2 {
+    let way = Vec2::from_angle((heading.to_angle() / FRAC_PI_4).round() * FRAC_PI_4);
+    way.round().normalize() * heading.length()
 }

@@ -1,4 +1,4 @@
-//! Chooses the side that a fight in turns is first seen from, so that its slopes and its gates face the camera.
+//! Chooses the side that a level is first seen from, so that its slopes and its gates face the camera.
 
 use bevy::prelude::*;
 
@@ -8,6 +8,8 @@ use crate::grid::{Cell, Grid, Mover, disc};
 /// The view is turned this many radians from the south, so that walls and cliffs show two faces and units in a
 /// column do not hide each other.
 const USUAL_TURN: f32 = 0.34;
+/// In real time the view is turned less, since the keys steer along the grid.
+const ROAMING_TURN: f32 = 0.26;
 /// A gate in a wall from north to south would be seen edge on.
 const GATE_TURN: f32 = 0.8;
 /// Ground is a hillside if it falls this many more levels one way than the other, in a row on average.
@@ -24,6 +26,8 @@ pub(crate) enum Bearing {
     /// The view of a hillside that faces east, which would be turned away from the usual one.
     SouthEast,
     ThroughAGate,
+    /// The view in real time.
+    Roaming,
 }
 
 impl Bearing {
@@ -43,6 +47,7 @@ impl Bearing {
             Self::SouthWest => -USUAL_TURN,
             Self::SouthEast => USUAL_TURN,
             Self::ThroughAGate => -GATE_TURN,
+            Self::Roaming => -ROAMING_TURN,
         }
     }
 }

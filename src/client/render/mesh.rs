@@ -172,11 +172,19 @@ impl MeshBuilder {
         }
     }
 
-    /// Puts vertices in the mist. `thickness` gives the share of the fog's colour at a point, or 0 if it is clear.
-    pub fn add_mist(&mut self, thickness: impl Fn(Vec3) -> f32) {
-        for (&at, color) in self.positions.iter().zip(&mut self.colors) {
-            let share = thickness(at);
-            if share > 0.0 {
+    pub fn vertex_count(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Puts the vertices from the `first` on in the mist. `thickness` gives the share of the fog's colour at a height.
+    /// What glows shines through it.
+    pub fn add_mist(&mut self, first: usize, thickness: impl Fn(f32) -> f32) {
+        for (at, color) in self.positions[first..]
+            .iter()
+            .zip(&mut self.colors[first..])
+        {
+            let share = thickness(at.y);
+            if share > 0.0 && (color.w <= Finish::SUNLIT || color.w == Finish::WATER) {
                 color.w = -share;
             }
         }

@@ -202,7 +202,8 @@ fn vertex(in: Vertex) -> Varying {
 #endif
     var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS
-    sun *= saturate(in.color.a);
+    // A misty vertex has no baked sunlight. It takes less sun the thicker its mist is.
+    sun *= select(saturate(in.color.a), saturate(0.6 + 1.2 * in.color.a), in.color.a < 0.0);
 #endif
 
     if is_water {

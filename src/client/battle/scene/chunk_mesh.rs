@@ -67,6 +67,7 @@ pub(super) fn mesh_chunk(
     let front_to_back = cells(0).rev();
     for cell in front_to_back.filter(|&cell| land.distance_outside(cell.centre()) < SURROUND as f32)
     {
+        let (first, mist) = (solid.vertex_count(), land.mist_on(cell));
         let standing = match land.joined_stonework(cell) {
             Some(stonework) => {
                 add_wall(&mut solid, land, &shade, cell, stonework);
@@ -84,7 +85,7 @@ pub(super) fn mesh_chunk(
             .into_iter()
             .chain(land.shore_stone_on(cell))
             .chain(land.corner_stones_on(cell))
-            .chain(land.parapet_on(cell))
+            .chain(land.edge_rocks_on(cell))
             .map(|(model, place)| (model, place, false));
         for (model, place, casts) in standing.chain(litter) {
             let model = land.static_model(model, &place, models);
@@ -100,12 +101,19 @@ pub(super) fn mesh_chunk(
                 sun * shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
         }
+        // A wild tree is misted as a whole, or it would fade like a ghost.
+        let at_the_ground = mist(land.column(cell).1 + 1.0);
+        solid.add_mist(
+            first,
+            |height| if is_wild { at_the_ground } else { mist(height) },
+        );
+        let first = solid.vertex_count();
         add_ground(&mut solid, land, &shade, cell);
+        solid.add_mist(first, mist);
     }
     for (triangle, is_water) in cells(0).flat_map(|cell| land.sculpted_on(cell)) {
         add_sculpted(&mut solid, land, &shade, triangle, is_water);
     }
-    solid.add_mist(|point| land.mist_at(point));
     add_to_shade(&mut shade, sharp);
     ChunkMesh {
         solid,

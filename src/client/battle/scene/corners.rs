@@ -136,7 +136,7 @@ impl Land {
         let (top, foot) =
             match is_dry && self.distance_outside(corner) == 0.0 && drop <= self.highest_step() {
                 // A step is gentle, so that it looks like a way up.
-                true => ((0.35 * drop).min(0.2), -(0.4 * drop).min(0.24)),
+                true => ((0.42 * drop).min(0.24), -(0.55 * drop).min(0.32)),
                 false => (
                     (0.25 * drop).min(0.14),
                     -(0.25 * drop).min(0.12 + 0.06 * drop).min(0.26),

@@ -1,16 +1,21 @@
-//! Crags in the wilderness, which break up the straight edge of a map. None stands on the camera's side, where
-//! it would hide the map.
+//! Crags in the wilderness. They slope up from the map's edge and have no level tops, which would look like more of the map.
+//! On the camera's side they would hide the map, so only a room has any there.
 
 use std::collections::{HashMap, HashSet};
 
 use bevy::prelude::*;
 
-use super::land::{Land, SURROUND};
+use super::land::{Land, QUARTERS, SURROUND};
 use crate::content::{Model, Prop};
-use crate::grid::{Cell, disc};
+use crate::grid::{Cell, SIDES, Terrain, disc};
 
-/// Each tier of crags has a height, and begins where the wilderness rises past a threshold. The highest is first.
-const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.8), (-0.1, 1.1)];
+/// A crag rises by this much for each cell from its foot, up to this many cells.
+const SLOPE: f32 = 0.55;
+const BREADTH: u8 = 5;
+/// A ridge rises by this much more for each of its first cells.
+const RIDGE: f32 = 0.55;
+/// The rock before a room has this share of its height, so that it hides nothing.
+const BEFORE_A_ROOM: f32 = 0.4;
 
 impl Land {
     pub(super) fn has_rugged_wilderness(&self) -> bool {
@@ -58,24 +63,53 @@ impl Land {
             .collect()
     }
 
-    /// Returns the cells round the map that rise as cliffs, with their heights. Roads and props keep their ground.
-    pub(super) fn find_crags(&self) -> HashMap<Cell, f32> {
-        if !self.has_rugged_wilderness() {
+    /// Returns the cells of the crags, each with how many cells it lies from their foot. Roads and props keep their ground.
+    pub(super) fn find_crags(&self) -> HashMap<Cell, u8> {
+        let is_a_room = self.level.scenery.underground;
+        if !self.has_rugged_wilderness() && !is_a_room {
             return HashMap::new();
         }
-        let kept_clear = self.round_outer_props(2);
-        let crag = |cell: Cell| {
-            let at = cell.centre();
-            let rise = 0.14 * self.distance_outside(at).min(5.0)
-                + self.noise_at(at + 31.0, Vec2::splat(1.5));
-            let (_, height) = TIERS.into_iter().find(|&(least, _)| rise > least)?;
-            let is_clear = cell.y >= self.grid.size().y - 2
-                || kept_clear.contains(&cell)
-                || self.lowland.contains_key(&cell)
-                || self.is_by_a_road(cell);
-            (!is_clear).then_some((cell, height))
+        let kept_clear = self.round_outer_props(0);
+        let is_a_crag = |&cell: &Cell| {
+            (cell.y < self.grid.size().y || is_a_room)
+                && !kept_clear.contains(&cell)
+                && !self.lowland.contains_key(&cell)
+                && !self.is_by_a_road(cell)
+                && self.column(cell).0 == Terrain::Floor
         };
-        self.wilderness().filter_map(crag).collect()
+        let mut inner = Vec::from_iter(self.wilderness().filter(is_a_crag));
+        let mut crags = HashMap::new();
+        for depth in 1..=BREADTH {
+            crags.extend(inner.iter().map(|&cell| (cell, depth)));
+            inner.retain(|&cell| {
+                SIDES
+                    .iter()
+                    .all(|&side| crags.get(&(cell + side)) == Some(&depth))
+            });
+        }
+        crags
+    }
+
+    /// Returns how far the crags lift a corner between four cells.
+    pub(super) fn crag_at(&self, corner: Vec2) -> f32 {
+        let depth = |way: Vec2| self.crags.get(&Cell::containing(corner + way)).copied();
+        let Some(depth) = QUARTERS.into_iter().map(depth).min().flatten() else {
+            return 0.0;
+        };
+        // Folded noise has sharp ridges, and broad faces between them.
+        let ridge = 1.0 - 2.0 * self.noise_at(corner + 31.0, Vec2::new(1.6, 1.2)).abs();
+        let rise = SLOPE * f32::from(depth) + RIDGE * f32::from(depth.min(3)) * ridge;
+        rise * if corner.y > self.grid.size().y as f32 {
+            BEFORE_A_ROOM
+        } else {
+            1.0
+        }
+    }
+
+    /// Returns how far the crags lift the middle of a cell.
+    pub(super) fn crag_on(&self, cell: Cell) -> f32 {
+        let ends = [-0.5, 0.5].map(|by| self.crag_at(cell.centre() + by));
+        ends[0].midpoint(ends[1])
     }
 }
 
@@ -97,13 +131,25 @@ mod tests {
         };
         let found = crags(r##"paving: [(at: (10, 4), size: (60, 1), color: "#a8957e")]"##);
         assert!(found.len() > 100);
-        for (&Cell { x, y }, &rise) in &found {
+        for &Cell { x, y } in found.keys() {
             assert!(
-                !((0..20).contains(&x) && (0..=10).contains(&y)) && y != 4,
+                !((0..20).contains(&x) && y >= 0) && y != 4 && y < 8,
                 "{x}, {y}"
             );
-            assert!(rise > 0.0 && y < 8, "{x}, {y}");
         }
         assert!(crags("scenery: (flat: true)").is_empty());
+    }
+
+    #[test]
+    fn a_crag_begins_at_the_edge_of_the_map_and_has_no_level_ground_near_it() {
+        let level = level(&TestGame::level_text(&format!("W{}d", ".".repeat(28)), ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        for x in 0..29u8 {
+            let rises = [-0.5, -1.5, -3.5].map(|y| land.crag_at(Vec2::new(f32::from(x) + 0.5, y)));
+            assert!(
+                rises[0] == 0.0 && rises[1] > 0.1 && rises[2] > rises[1],
+                "{rises:?}"
+            );
+        }
     }
 }

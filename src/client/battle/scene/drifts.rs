@@ -27,13 +27,12 @@ const CREST: [(f32, f32); 7] = [
 /// One crest of a drift, with the place of its middle from the cell's, its half length and its breadth.
 type Ridge = (Vec2, f32, f32);
 
-/// A drift is a long bank, a round mound, or two that overlap.
-const SHAPES: [&[Ridge]; 3] = [
-    &[(Vec2::new(0.0, 0.6), 1.4, 0.85)],
-    &[(Vec2::new(0.0, 0.6), 0.7, 0.9)],
+/// A drift is a long bank, or two short ones that overlap.
+const SHAPES: [&[Ridge]; 2] = [
+    &[(Vec2::new(0.0, 0.6), 1.45, 0.6)],
     &[
-        (Vec2::new(-0.5, 0.2), 0.85, 0.55),
-        (Vec2::new(0.5, 0.95), 0.75, 0.5),
+        (Vec2::new(-0.35, 0.2), 1.1, 0.45),
+        (Vec2::new(0.45, 0.85), 1.0, 0.4),
     ],
 ];
 

@@ -62,9 +62,8 @@ impl Land {
         let at = cell.centre();
         let gap =
             GAP + 0.5 + 1.5 * self.noise_at(at - 47.0, Vec2::splat(2.0)) + 0.6 * at.y.max(0.0);
-        let crag = self.crags.get(&cell).map_or(0.0, |rise| 0.5 * rise);
         (self.distance_outside(at) > gap.max(GAP) && cell.y < self.grid.size().y - 2)
-            .then_some(FAR_WALL + crag)
+            .then_some(FAR_WALL)
     }
 
     fn skerry(&self, cell: Cell) -> Option<f32> {

@@ -11,7 +11,7 @@ use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
 /// The wind draws the snow out along x, so its noise is finer across that.
 const WIND_BLOWN: Vec2 = Vec2::new(1.3, 3.2);
 /// The wilderness has this share of the map's brightness, so that the playable edge shows.
-pub(super) const WILDERNESS: f32 = 0.43;
+pub(super) const WILDERNESS: f32 = 0.3;
 
 impl Land {
     /// Returns the colour of a cell's surface, or of its `cover`, at a point within it or on its edge.
@@ -86,6 +86,10 @@ impl Land {
 
     pub fn rock_color(&self) -> Vec3 {
         own_or(self.level.scenery.rock, palette::ROCK)
+    }
+
+    pub(super) fn wild_rock_color(&self) -> Vec3 {
+        self.rock_color() * 0.5
     }
 
     pub fn ground_color(&self) -> Vec3 {

@@ -6,11 +6,13 @@ use super::covers::Cover;
 use super::land::{IN_THICK_FOG, Land};
 use super::stones::{CORNERS, point_on};
 use crate::client::render::palette::{self, linear};
-use crate::client::render::{Finish, MeshBuilder, Shade, clip};
+use crate::client::render::{Finish, MeshBuilder, Shade, clip, normal_of};
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 /// Each cover lies this far over the last, and under any track or overlay.
 const COVER_LIFT: f32 = 0.0006;
+/// A facet of the wilderness is bare rock if its normal rises less than this.
+const STEEP: f32 = 0.76;
 
 pub(super) fn add_top(
     mesh: &mut MeshBuilder,
@@ -53,11 +55,17 @@ pub(super) fn add_top(
             ([a, c, d], Vec2::new(0.2, -0.2), 41),
         ] {
             let cover = land.cover_at(cell, cell.centre() + middle);
-            // Each facet has a tone of its own, or level ground would be a smear.
-            let tone = 0.94 + 0.22 * land.random(cell, salt);
+            let normal = normal_of(&corners);
+            let is_rock = normal.y < STEEP;
+            // Each facet has a tone of its own, or level ground would be a smear. In the mist only this tone shows a crag's shape.
+            let tone = (0.96 + 0.1 * land.random(cell, salt)) * (-1.6 * normal.x).exp();
             mesh.face(&corners, |point| {
                 let uv = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
-                lit(point, uv, cover) * Vec3::splat(tone).extend(1.0)
+                let color = match is_rock {
+                    true => land.wild_rock_color().extend(finish(point)),
+                    false => lit(point, uv, cover),
+                };
+                color * Vec3::splat(tone).extend(1.0)
             });
         }
         return;
@@ -174,7 +182,8 @@ pub(super) fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Ve
     // Ground that was rounded or sloped would bury stairs.
     let is_square = shift == Vec2::ZERO || land.is_beside_stairs(at);
     let rounded = if is_square { at } else { at + shift };
-    Vec3::new(rounded.x, height, rounded.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
+    Vec3::new(rounded.x, height + land.crag_at(at), rounded.y)
+        + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
 }
 
 #[cfg(test)]

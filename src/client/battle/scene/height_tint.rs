@@ -54,7 +54,7 @@ impl HeightTint {
         let usual = albedo * Vec3::ONE.lerp(shade, dimness);
         let rise = height - self.usual;
         let (extreme, share) = if rise < 0.0 {
-            (albedo * shade * 0.72, -rise / self.below)
+            (albedo * shade * 0.8, -rise / self.below)
         } else if let Some(upland) = self.upland {
             (albedo.lerp(upland, UPLAND_SHARE), rise / self.above)
         } else {

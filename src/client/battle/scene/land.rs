@@ -22,7 +22,7 @@ pub(super) const IN_THICK_FOG: f32 = 8.0;
 pub(super) const WATER_DEPTH: f32 = 0.36;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
-const BANK: f32 = 0.55;
+const BANK: f32 = 0.7;
 /// The bank is lower on the camera's side, where it would hide the last row, and where a road crosses it.
 const FRONT_BANK: f32 = 0.2;
 /// Under the ground, rock stands this high against the outer walls, or a room would look like a tray.
@@ -77,8 +77,8 @@ pub(crate) struct Land {
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
     /// The ground that each road needs on its way out of the map, with its verges.
     pub(super) roads: Vec<Rect>,
-    /// The cells of the wilderness that rise as cliffs, each with its height over the map's rim.
-    pub(super) crags: HashMap<Cell, f32>,
+    /// The cells of the wilderness that rise as crags, each with how many cells it lies from their foot.
+    pub(super) crags: HashMap<Cell, u8>,
     /// The cells of the wilderness that lie far under the map or under the sea, each with its terrain and its height.
     pub(super) lowland: HashMap<Cell, (Terrain, f32)>,
     /// The cells of the wilderness that stand out of its water and its chasms, each with its height.
@@ -126,8 +126,8 @@ impl Land {
             noise,
         };
         land.lowland = land.find_lowland();
-        land.crags = land.find_crags();
         land.far_shores = land.find_far_shores();
+        land.crags = land.find_crags();
         land.ways_up = land.find_ways_up();
         land
     }
@@ -213,8 +213,9 @@ impl Land {
 
     /// Returns the height of the surface at a point, whether that is sculpted or stepped.
     pub fn height_at(&self, point: Vec2) -> f32 {
+        let cell = Cell::containing(point);
         self.sculpted_height(point)
-            .unwrap_or_else(|| self.column(Cell::containing(point)).1)
+            .unwrap_or_else(|| self.column(cell).1 + self.crag_on(cell))
     }
 
     /// Returns the sculpted triangles that belong to a cell, each with whether it is water.
@@ -351,8 +352,7 @@ impl Land {
             Terrain::Water if distance_outside == 0.0 || flows_out(grid, source) => {
                 (Terrain::Water, height - WATER_DEPTH)
             }
-            _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
-            Terrain::Wall if distance_outside > 0.0 && self.level.scenery.underground => {
+            _ if distance_outside > 0.0 && self.level.scenery.underground => {
                 (Terrain::Floor, height + ROCK_ROUND_A_ROOM)
             }
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),

@@ -10,8 +10,8 @@ use crate::content::{Id, Model, ModelRole};
 use crate::grid::{Cell, SIDES, Terrain};
 
 /// The chance of a piece on any cell and on high ground, and what the middle of a patch and an edge add to that.
-const ANYWHERE: f32 = 0.04;
-const ON_HIGH_GROUND: f32 = 0.2;
+const ANYWHERE: f32 = 0.01;
+const ON_HIGH_GROUND: f32 = 0.06;
 const IN_A_PATCH: f32 = 0.5;
 const BY_AN_EDGE: f32 = 0.22;
 /// The chance of a stone on a cell of water by a rocky shore.

@@ -21,7 +21,8 @@ const BEGINS: f32 = 0.55;
 const COAST: usize = 6;
 /// The mist begins at this height, and has this share of the colour on the valley's floor.
 const MIST_TOP: f32 = -1.3;
-const THICKEST_MIST: f32 = 0.56;
+const THICKEST_MIST: f32 = 0.5;
+const WILD_MIST: f32 = 0.05;
 
 impl Land {
     /// Returns the cells of the lowland, each with its terrain and its height.
@@ -71,26 +72,48 @@ impl Land {
             .is_some_and(|it| it.1 <= VALLEY_FLOOR + BUTTRESS)
     }
 
-    /// Returns the share of the fog's colour that a point takes, for lying deep in the valley.
-    pub(super) fn mist_at(&self, point: Vec3) -> f32 {
-        let depth = point.y.remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0);
-        let cell = Cell::containing(point.xz());
-        let is_misty = depth > 0.0
-            && DIRECTIONS
-                .iter()
-                .any(|&way| self.is_in_the_valley(cell + way));
-        THICKEST_MIST * depth.min(1.0) * f32::from(is_misty)
+    /// Returns what gives the share of the fog's colour at each height of a cell. All the wilderness has some, so that
+    /// the map stands out from it, and the valley has most.
+    pub(super) fn mist_on(&self, cell: Cell) -> impl Fn(f32) -> f32 + use<> {
+        let is_wild = !self.is_on_map(cell)
+            && self.has_rugged_wilderness()
+            && self.column(cell).0 == Terrain::Floor;
+        let least = WILD_MIST * f32::from(is_wild);
+        let is_deep = DIRECTIONS
+            .iter()
+            .any(|&way| self.is_in_the_valley(cell + way));
+        let most = if is_deep { THICKEST_MIST } else { least };
+        move |height| {
+            least.lerp(
+                most,
+                height
+                    .remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0)
+                    .clamp(0.0, 1.0),
+            )
+        }
     }
 
-    /// Returns the rocks that line a cell's brink over the lowland. They show that the edge is a wall, which nobody is pushed over.
-    pub(super) fn parapet_on(&self, cell: Cell) -> impl Iterator<Item = (&Id<Model>, Transform)> {
+    /// Whether the land beyond the map's edge is one that a unit might seem able to walk onto, or be pushed over.
+    fn needs_edge_rocks(&self, outside: Cell) -> bool {
+        let is_level_ground = !self.is_on_map(outside)
+            && !self.crags.contains_key(&outside)
+            && self.sculpted_height(outside.centre()).is_none()
+            && self.column(outside).0 == Terrain::Floor;
+        is_level_ground || self.lowland.contains_key(&outside)
+    }
+
+    /// Returns the rocks that line a cell's sides where no crag shows that the map's edge is a wall.
+    pub(super) fn edge_rocks_on(
+        &self,
+        cell: Cell,
+    ) -> impl Iterator<Item = (&Id<Model>, Transform)> {
         let (terrain, height) = self.column(cell);
         let is_open = self.grid.edge() == Edge::Wall
             && self.grid.contains(cell)
             && terrain.is_passable(false);
         let brinks = SIDES
             .into_iter()
-            .filter(move |&side| is_open && self.lowland.contains_key(&(cell + side)));
+            .filter(move |&side| is_open && self.needs_edge_rocks(cell + side));
         brinks.flat_map(move |side| {
             let [left, right] = ends_of(cell, side).map(|end| corner(self, end, terrain, height));
             [(0.25, 100), (0.75, 104)].map(|(along, salt)| {
@@ -157,22 +180,23 @@ mod tests {
     fn a_summit_has_the_valley_all_round_it_and_no_rocks_on_its_brink() {
         let land = land("............", "edge: Cliff");
         assert!(land.wilderness().all(|it| land.is_in_the_valley(it)));
-        assert_eq!(land.parapet_on(Cell::new(5, 7)).count(), 0);
+        assert_eq!(land.edge_rocks_on(Cell::new(5, 7)).count(), 0);
     }
 
     #[test]
-    fn mist_lies_deep_in_the_valley_and_never_in_a_chasm_of_the_map() {
+    fn mist_lies_thinly_on_the_wilderness_and_deep_in_the_valley_but_never_on_the_map() {
         let land = land("............", "");
-        let mist = |y, z| land.mist_at(Vec3::new(5.0, y, z));
-        assert_eq!(mist(VALLEY_FLOOR, 10.0), THICKEST_MIST);
-        assert_eq!([mist(0.0, 10.0), mist(CHASM_FLOOR, 4.0)], [0.0; 2]);
+        let mist = |y, z| land.mist_on(Cell::new(5, z))(y);
+        assert_eq!(mist(VALLEY_FLOOR, 10), THICKEST_MIST);
+        assert_eq!([mist(0.0, 10), mist(2.0, -2)], [WILD_MIST; 2]);
+        assert_eq!([mist(0.0, 7), mist(CHASM_FLOOR, 4)], [0.0; 2]);
     }
 
     #[test]
     fn rocks_line_the_brink_where_a_unit_can_stand_and_leave_the_middle_of_its_cell_clear() {
         let land = land("....~~#_....", "");
         for cell in (1..11).map(|x| Cell::new(x, 7)) {
-            let rocks = Vec::from_iter(land.parapet_on(cell));
+            let rocks = Vec::from_iter(land.edge_rocks_on(cell));
             assert_eq!(rocks.is_empty(), (4..8).contains(&cell.x), "{cell:?}");
             assert!(rocks.iter().all(|(_, it)| it.translation.z > 7.25));
         }

@@ -26,6 +26,7 @@ mod silhouettes;
 pub(super) mod stairs;
 mod stairs_mesh;
 mod status_models;
+mod steps;
 mod stones;
 mod stonework;
 pub(super) mod terrain;

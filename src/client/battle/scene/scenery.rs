@@ -224,7 +224,7 @@ impl Land {
                 self.own_or(&scenery.tree, ModelRole::Tree),
                 growth * (0.85 + 0.6 * random(8)),
             )
-        } else if random(9) < 0.28 / (1.0 + distance_outside) {
+        } else if random(9) < 0.28 / (1.0 + distance_outside) && !self.crags.contains_key(&cell) {
             (
                 self.own_or(&scenery.boulder, ModelRole::Rock),
                 0.4 + 1.1 * random(8).powi(2) * (distance_outside / 2.0).min(1.0),
@@ -235,6 +235,7 @@ impl Land {
         let near_prop = crate::grid::disc(cell, 2)
             .any(|near| self.props.contains_key(&near) && !self.level.grid.contains(near));
         place.translation += self.roughness(cell.centre() + 0.5) * Vec3::new(0.5, 0.8, 0.5);
+        place.translation.y += 0.92 * self.crag_on(cell);
         (!near_prop).then(|| {
             (
                 model.clone(),

@@ -7,6 +7,7 @@ use super::covers::Cover;
 use super::drifts::add_snowbank;
 use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land};
+use super::steps::add_step;
 use super::water_edges::{add_beach, add_shore, add_waterfall};
 use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
@@ -65,11 +66,11 @@ impl Land {
         let rock = match self.is_on_map(cell) {
             // On dark ground the rock is darker still, or tiers would run together.
             true => rock * (MAX_ROCK_SHARE * ground.y / rock.y.max(1e-3)).clamp(0.4, 0.7),
-            false => rock * 0.38,
+            false => self.wild_rock_color() * 0.7,
         };
         let surface = |cover| self.surface_color(cell, cell.centre(), cover);
         let color = match self.face(cell, side) {
-            Face::Step => surface(None) * self.shade_tint() * 0.5,
+            Face::Step => surface(None),
             Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.3),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
             Face::Bank | Face::Cliff => rock,
@@ -130,7 +131,7 @@ pub(super) fn add_side(
         ),
     }
     match face {
-        Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners, color),
+        Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners),
         Face::Cliff | Face::Dam => {
             // A cliff overlaps the ground and the cliffs that it runs into, or the fog would show through the cracks
             // as a dotted line. At an outer corner the overlap would stick out instead.
@@ -154,7 +155,8 @@ pub(super) fn add_side(
         Face::Shore => add_beach(mesh, (land, shade), (cell, ends), corners, color),
         _ => mesh.face(&corners, lit(land, shade, color)),
     }
-    if matches!(face, Face::Cliff | Face::Bank) {
+    // Snow against a cliff of the map would make it look like a slope that can be walked.
+    if matches!(face, Face::Cliff | Face::Bank) && !land.is_on_map(cell) {
         add_snowbank(mesh, (land, shade), cell + side, corners);
     }
 }
@@ -168,7 +170,7 @@ pub(super) fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> V
     }
 }
 
-fn is_turned_away(side: IVec2) -> bool {
+pub(super) fn is_turned_away(side: IVec2) -> bool {
     side.y < 0 || side.x > 0
 }
 
@@ -180,14 +182,12 @@ fn add_brink(
     [left, right]: [Vec3; 2],
     color: Vec3,
 ) {
-    let bounds_the_map = land.is_on_map(cell + side) && land.column(cell + side).0 != Terrain::Wall;
-    if !land.column(cell).0.is_passable(false) || !(land.is_on_map(cell) || bounds_the_map) {
+    if !land.column(cell).0.is_passable(false) || !land.is_on_map(cell) {
         return;
     }
-    let (rim, lip) = match (is_turned_away(side), land.is_on_map(cell)) {
-        (true, true) => (0.09, 0.0),
-        (true, false) => (0.1, 0.0),
-        (false, _) => (0.0, 0.08),
+    let (rim, lip) = match is_turned_away(side) {
+        true => (0.13, 0.0),
+        false => (0.0, 0.08),
     };
     let pale = land.surface_color(cell, cell.centre(), None) * 1.18;
     let strips = [(0.0, rim, color * 0.6), (rim, lip, pale)];
@@ -221,56 +221,6 @@ fn add_dam(
     mesh.face(&[right_top, ends[1], right_foot], color);
 }
 
-/// Adds a slope with a pale brow over a dark face. It is lit as level ground is, so that it is one band all
-/// round its hill, whichever way it turns.
-fn add_step(
-    mesh: &mut MeshBuilder,
-    (land, shade): (&Land, &Shade),
-    (cell, side): (Cell, IVec2),
-    [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
-    color: Vec3,
-) {
-    /// The share of the sun that the face gets, whatever shades it.
-    const SUN: f32 = 0.3;
-
-    let [brow_left, brow_right] =
-        [(top_left, bottom_left), (top_right, bottom_right)].map(|(top, bottom)| {
-            let stray = land.noise_at(top.xz(), Vec2::splat(4.5));
-            top.lerp(bottom, 0.4 + 0.15 * stray)
-                .with_y(top.y.lerp(bottom.y, 0.12))
-        });
-    let pale = land.surface_color(cell, cell.centre(), None) * 1.12;
-    let lit = |at: Vec3| (at, pale.extend(shade.sunlight(at, 0.3)));
-    // A face that is turned from the usual camera is hidden, so its brow darkens in its place.
-    let is_hidden =
-        side.y < 0 || (side.x > 0 && land.column(cell + IVec2::Y).1 >= land.column(cell).1);
-    let edge = |at| match side.x {
-        _ if is_hidden => (at, (color * 0.4).extend(SUN)),
-        0 => lit(at),
-        // A face that is seen edge on is a dotted line beside a pale brow, so this brow shades into it.
-        _ => (at, (color * 1.2).extend(SUN)),
-    };
-    mesh.polygon(
-        [
-            lit(top_left),
-            edge(brow_left),
-            edge(brow_right),
-            lit(top_right),
-        ]
-        .into_iter(),
-    );
-    let face = [
-        (brow_left, 1.2),
-        (bottom_left, 0.6),
-        (bottom_right, 0.6),
-        (brow_right, 1.2),
-    ];
-    mesh.polygon(
-        face.map(|(at, tone)| (at, (color * tone).extend(SUN)))
-            .into_iter(),
-    );
-}
-
 /// Adds rugged rock, under an overhang of snow.
 fn add_rock_face(
     mesh: &mut MeshBuilder,
@@ -287,7 +237,7 @@ fn add_rock_face(
         - Vec3::Y * 0.2 * random(14);
     let overhang = match land.is_on_map(cell) {
         true => land.ground_color() * land.shade_tint() * 1.25,
-        false => land.surface_color(cell, cell.centre(), None),
+        false => land.wild_rock_color(),
     };
     mesh.face(
         &[top_left, lip_left, eave, lip_right, top_right],

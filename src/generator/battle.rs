@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::dressing::tracks;
 use super::ground::Ground;
 use super::layout::Layout;
 use super::vetting::{try_odds, vet};
 use super::{Generator, inline, list};
-use crate::content::{Id, Mission, Piece, Region, ScriptAction};
-use crate::grid::Cell;
+use crate::content::{Id, Mission, Paving, Piece, Region, ScriptAction};
+use crate::grid::{Cell, Grid};
 
 /// A battle is given up after this many drafts have failed their tests.
 const DRAFTS: u32 = 60;
@@ -33,6 +34,36 @@ pub(super) struct BattlePlan<'a> {
 pub(super) struct Battle {
     pub signature: Signature,
     pub text: String,
+}
+
+struct Draft {
+    signature: Signature,
+    /// The level's text, up to its paving. The tracks in that are laid only once its ground is known to be sound.
+    fields: String,
+    /// The cells that enemies come from, with the flank last.
+    entries: [Cell; 3],
+    camp: Cell,
+}
+
+impl Draft {
+    fn text(&self, paving: &[Paving]) -> String {
+        format!(
+            "{}{})\n",
+            self.fields,
+            list("paving", paving.iter().map(inline))
+        )
+    }
+
+    fn finish(self, region: &Region, grid: &Grid) -> Battle {
+        let [first, second, _] = self.entries;
+        let worn = region
+            .track
+            .map(|color| tracks(grid, [first, second], self.camp, color));
+        Battle {
+            text: self.text(&[region.paving.clone(), worn.unwrap_or_default()].concat()),
+            signature: self.signature,
+        }
+    }
 }
 
 /// What tells one battle from another.
@@ -67,7 +98,7 @@ impl Generator {
         let mut fault = String::new();
         for draft in 0..DRAFTS {
             let avoided = if draft < FRESH_DRAFTS { &made[..] } else { &[] };
-            let (battle, entries) = self.draft(plan, avoided)?;
+            let battle = self.draft(plan, avoided)?;
             let is_a_twin = avoided
                 .iter()
                 .any(|it| it.name == battle.signature.name || it.layout == battle.signature.layout);
@@ -76,11 +107,17 @@ impl Generator {
             }
             let ((least, most), slack) = (plan.mission.idle_rounds, draft / DRAFTS_FOR_SLACK);
             let rounds = (least.saturating_sub(slack), most + slack);
-            let vetted = vet(&battle.text, &entries, &self.content);
-            match vetted.and_then(|loaded| try_odds(&mut self.trial, &loaded, rounds)) {
-                Ok(()) => {
+            let vetted = vet(
+                &battle.text(&plan.region.paving),
+                &battle.entries,
+                &self.content,
+            );
+            match vetted
+                .and_then(|loaded| try_odds(&mut self.trial, &loaded, rounds).map(|()| loaded))
+            {
+                Ok(loaded) => {
                     made.push(battle.signature.clone());
-                    return Ok(battle);
+                    return Ok(battle.finish(plan.region, &loaded.levels()[0].grid));
                 }
                 Err(why) => fault = why,
             }
@@ -91,12 +128,7 @@ impl Generator {
         ))
     }
 
-    /// Returns a battle, and the cells that its enemies come from.
-    fn draft(
-        &mut self,
-        plan: &BattlePlan,
-        made: &[Signature],
-    ) -> Result<(Battle, [Cell; 3]), String> {
+    fn draft(&mut self, plan: &BattlePlan, made: &[Signature]) -> Result<Draft, String> {
         let (
             content,
             BattlePlan {
@@ -153,17 +185,9 @@ impl Generator {
                     .map(prop)
                     .chain(ground.landmarks(region, turn).iter().map(inline)),
             ),
-            list(
-                "paving",
-                region
-                    .paving
-                    .iter()
-                    .chain(&ground.old_road(region))
-                    .map(inline),
-            ),
             list("lights", look.lights.iter().map(inline)),
             format!(
-                "    walls: {},\n    scenery: {},\n    sky: {},\n    environment: {},\n    snowfall: {},\n)\n",
+                "    walls: {},\n    scenery: {},\n    sky: {},\n    environment: {},\n    snowfall: {},\n",
                 inline(&region.walls),
                 inline(&region.scenery),
                 inline(&look.sky),
@@ -173,10 +197,11 @@ impl Generator {
         ];
         let [first, second] = ground.entries();
         let layout = middle.iter().map(|it| it.id.clone()).collect();
-        let battle = Battle {
+        Ok(Draft {
             signature: Signature { name, layout },
-            text: text.concat(),
-        };
-        Ok((battle, [first, second, ground.at(Piece::FLANK)]))
+            fields: text.concat(),
+            entries: [first, second, ground.at(Piece::FLANK)],
+            camp: ground.at(Piece::HERO),
+        })
     }
 }

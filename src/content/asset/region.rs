@@ -50,7 +50,7 @@ pub(crate) struct Region {
     pub scenery: Scenery,
     #[serde(default)]
     pub paving: Vec<Paving>,
-    /// The colour of the old road that crosses each of its battles, if it has one.
+    /// The colour of the tracks that lead from the horde to the party in its battles, if it has any.
     #[serde(default)]
     pub track: Option<Rgb>,
     /// The model that lies off a battle's northern shore.

@@ -1,4 +1,4 @@
-//! A level's own lights, sky, environment light and paving. They change how it looks, and no rule.
+//! A level's own lights, sky and environment light. They change how it looks, and no rule.
 
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
@@ -77,53 +77,6 @@ pub(crate) struct Environment {
     pub below: Option<Rgb>,
     #[serde(default = "one")]
     pub strength: f32,
-}
-
-/// A rectangle in which floor cells show stone, earth or ice, in place of snow.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Paving {
-    pub at: Vec2,
-    pub size: Vec2,
-    pub color: Rgb,
-    /// How much snow has drifted over the paving, from 0 to 1.
-    #[serde(default)]
-    pub drift: f32,
-    #[serde(default)]
-    pub pattern: PavingPattern,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum PavingPattern {
-    #[default]
-    Plain,
-    /// Plain, with the ruts of wheels along its longer side.
-    Road,
-    Flagstones,
-    /// Large cracked sheets.
-    Ice,
-    /// Planks that lie across its longer side.
-    Boards,
-    /// Shallow water, which has no shore where it meets the deep.
-    Shallows,
-}
-
-impl Paving {
-    pub fn check(&self, index: usize, report: &mut Report) {
-        for axis in 0..2 {
-            report.within(
-                format!("paving.{index}.at.{axis}"),
-                self.at[axis],
-                -MAX_COORDINATE..=MAX_COORDINATE,
-            );
-            report.within(
-                format!("paving.{index}.size.{axis}"),
-                self.size[axis],
-                0.0..=MAX_COORDINATE,
-            );
-        }
-        report.within(format!("paving.{index}.drift"), self.drift, 0.0..=1.0);
-    }
 }
 
 fn white() -> Rgb {

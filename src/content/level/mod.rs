@@ -11,6 +11,7 @@ mod legend;
 mod lighting;
 mod map;
 mod objectives;
+mod paving;
 mod prefabs;
 mod props;
 mod scenery;
@@ -35,8 +36,9 @@ pub(crate) use entries::{Reinforcement, UnitGroup, UnitLabel};
 pub(crate) use file::{Area, Combat, Jumping, LevelFile, Prop};
 pub(crate) use interactables::{Footprint, Interactable, InteractableKind, JumpMarker, Usage};
 pub(crate) use joins::Join;
-pub(crate) use lighting::{Environment, Light, Paving, PavingPattern, Sky};
+pub(crate) use lighting::{Environment, Light, Sky};
 pub(crate) use objectives::{Objective, ObjectiveEntry, Wave, WaveTiming};
+pub(crate) use paving::{Paving, PavingPattern};
 pub(crate) use prefabs::Prefab;
 pub(crate) use scenery::Scenery;
 pub(crate) use script::{

@@ -455,6 +455,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
                 ]),
                 "Plain",
             ),
+            TURN,
         ]),
         r##"(at: (2, 2), size: (3, 3), color: "#a3a9b3")"##,
     ),

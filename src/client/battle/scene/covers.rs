@@ -30,9 +30,7 @@ impl Land {
         }
         let pavings = land.level.paving.iter().enumerate();
         let pavings = pavings
-            .filter(|(_, it)| {
-                Rect::from_center_size(it.at, it.size + 2.0 + 2.0 * MAX_BEND).contains(own.centre())
-            })
+            .filter(|(_, it)| it.bounds().inflate(1.0 + MAX_BEND).contains(own.centre()))
             .map(|(i, _)| Cover::Paving(i))
             .filter(|&cover| self.depth_in(cover, cell, cell.centre()) > -1.2);
         let near = [cell].into_iter().chain(DIRECTIONS.map(|way| cell + way));
@@ -120,7 +118,7 @@ impl Land {
         };
         let (land, own) = self.nearest(cell);
         let paving = &land.level.paving[index];
-        let from_middle = point + (own - cell).as_vec2() - paving.at;
+        let from_middle = paving.local(point + (own - cell).as_vec2());
         let from_middle = from_middle - bend(paving, from_middle);
         let inside = (paving.size / 2.0 - from_middle.abs()).min_element();
         let snow = 1.6

@@ -11,7 +11,9 @@ use super::paving::MAX_BEND;
 use super::sculpted::triangles_by_cell;
 use super::stairs::WaysUp;
 use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise};
-use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
+use crate::content::{
+    Content, DoorLevels, Id, Join, Level, Model, Paving, Prop, Sculpture, Triangle,
+};
 use crate::grid::{Cell, Edge, Grid, SIDES, Terrain};
 
 /// The cells of wilderness on each side of the map. The fog is opaque beyond them.
@@ -60,11 +62,10 @@ fn flows_out(grid: &Grid, cell: Cell) -> bool {
 /// A road is a narrow paving that reaches past the map's edge.
 fn roads_of(level: &Level) -> Vec<Rect> {
     let map = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
-    let paved = level
-        .paving
-        .iter()
-        .map(|it| Rect::from_center_size(it.at, it.size));
-    let roads = paved.filter(|it| it.size().min_element() < 5.0 && map.union(*it) != map);
+    let narrow = level.paving.iter().filter(|it| it.size.min_element() < 5.0);
+    let roads = narrow
+        .map(Paving::bounds)
+        .filter(|&it| map.union(it) != map);
     roads.map(|it| it.inflate(1.0 + MAX_BEND / 2.0)).collect()
 }
 

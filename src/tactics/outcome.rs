@@ -234,6 +234,7 @@ pub(crate) enum Cue {
     },
     Particles {
         particles: Id<Particles>,
+        from: Cell,
         cells: Vec<Cell>,
     },
     Sound(Id<Sound>),

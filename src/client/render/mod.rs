@@ -31,6 +31,7 @@ mod simplify;
 mod snow;
 mod spawn;
 mod stance;
+mod sweep;
 mod swoosh;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -11,6 +11,7 @@ use bevy::prelude::*;
 use super::fire;
 use super::ground_flash::{self, GroundFlash};
 use super::material::tint;
+use super::sweep::{Sweep, start_due_bursts};
 use super::{Glide, InScene, Materials, Models};
 use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{Particles, Rgb};
@@ -26,7 +27,12 @@ const FLASH_DROP: f32 = 0.42;
 pub(crate) fn plugin(app: &mut App) {
     app.add_frame_systems(
         FrameSystems::Animate,
-        (update_particles, ground_flash::update_flashes).chain(),
+        (
+            start_due_bursts,
+            update_particles,
+            ground_flash::update_flashes,
+        )
+            .chain(),
     );
 }
 
@@ -115,6 +121,14 @@ impl ParticleEmitter<'_, '_> {
                 &self.models.fire_glow,
             );
             self.scatter(&fire::smoke_of(particles), Shape::Cloud, &few, ());
+        }
+    }
+
+    /// Emits a skill's bursts, which spread `from` its user if the effect has a sweep.
+    pub fn sweep(&mut self, particles: &Particles, from: Vec3, places: Vec<Vec3>) {
+        match particles.sweep > 0.0 {
+            true => _ = self.commands.spawn(Sweep::new(particles, from, places)),
+            false => self.burst(particles, places),
         }
     }
 

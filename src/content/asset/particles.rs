@@ -49,6 +49,9 @@ pub(crate) struct Particles {
     /// Whether a skill shows one burst in the middle of its cells, in place of one on each.
     #[serde(default)]
     pub centred: bool,
+    /// How fast a skill's bursts spread from its user, in cells a second. At 0 they all begin at once.
+    #[serde(default)]
+    pub sweep: f32,
     /// The radius of the ring that spreads over the ground from a burst. There is none at 0.
     #[serde(default)]
     pub ring: f32,
@@ -156,6 +159,7 @@ impl Definition for Particles {
         report.within("spin", self.spin, 0.0..=50.0);
         report.within("swirl", self.swirl, -50.0..=50.0);
         report.within("stretch", self.stretch, 1.0..=12.0);
+        report.within("sweep", self.sweep, 0.0..=100.0);
         report.within("ring", self.ring, 0.0..=8.0);
         report.within("lift", self.lift, -1.0..=8.0);
         for (i, &(age, size)) in self.sizes.iter().enumerate() {

@@ -76,6 +76,9 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         ("swirl", _) => "How fast they circle the middle of the burst.",
         ("flame", _) => "Each is a tongue of fire, which takes its colours only as it ages.",
         ("puff", _) => "Each is round, as smoke is.",
+        ("sweep", _) => {
+            "How fast a skill's bursts spread from its user, in cells a second. At 0 they begin at once."
+        }
         ("centred", _) => "A skill shows one burst in the middle of its cells, not one on each.",
         ("ring", _) => "The radius of a ring that spreads over the ground.",
         ("stretch", _) => "Over 1, each is a streak that points where it flies.",

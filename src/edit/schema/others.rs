@@ -190,5 +190,6 @@ pub(crate) const PARTICLES: &[FieldSchema] = &[
     with_default("gradient", Gradient, "[]"),
     with_default("puff", Flag, "false"),
     with_default("centred", Flag, "false"),
+    with_default("sweep", Number(0.0, 100.0), "0"),
     with_default("ring", Number(0.0, 8.0), "0"),
 ];

@@ -258,6 +258,7 @@ impl Resolver<'_> {
             },
             ActionEvent::Particles(particles) => Cue::Particles {
                 particles: particles.clone(),
+                from: cast.from,
                 cells: cast.aimed.area.clone(),
             },
             ActionEvent::Sound(sound) => Cue::Sound(sound.clone()),

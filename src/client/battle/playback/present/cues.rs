@@ -23,7 +23,11 @@ impl OutcomePresenter<'_, '_> {
                 chest(to),
                 seconds,
             ),
-            Cue::Particles { particles, cells } => {
+            Cue::Particles {
+                particles,
+                from,
+                cells,
+            } => {
                 let particles = &self.content.particles[&particles];
                 let mut places = Vec::from_iter(cells.iter().copied().map(chest));
                 if particles.centred && !places.is_empty() {
@@ -36,7 +40,7 @@ impl OutcomePresenter<'_, '_> {
                         decals.scatter(model, &self.field.grid, at.xz());
                     }
                 }
-                self.emitter.burst(particles, places);
+                self.emitter.sweep(particles, chest(from), places);
             }
             Cue::Shake(strength) => self.rig.iter_mut().for_each(|mut rig| rig.shake(strength)),
             Cue::Sound(sound) => self.sounds.play_id(sound),

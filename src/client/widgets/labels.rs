@@ -39,8 +39,6 @@ pub(crate) enum SceneLabel {
     Badge(String, Color32),
     /// A skull on a disc of this colour.
     Skull(Color32),
-    /// A preview's skull, small and with no rim.
-    SmallSkull,
     /// The place in a chain reaction of a unit that would burst.
     ChainLink(usize),
     Name(String),
@@ -110,10 +108,6 @@ pub(crate) fn draw(
                 painter.circle(at, 9.5, fill, (1.0, Color32::WHITE));
                 icons::paint(&painter, at, "skull", 12.0, Color32::WHITE);
             }
-            SceneLabel::SmallSkull => {
-                shields::disc(&painter, at, 6.0, theme::PREVIEW_FILL);
-                icons::paint(&painter, at, "skull", 9.0, Color32::WHITE);
-            }
             SceneLabel::ChainLink(number) => {
                 shields::disc(&painter, at, 9.5, theme::SLATE);
                 shields::disc(&painter, at, 8.0, theme::AMBER);
@@ -175,10 +169,7 @@ pub(crate) fn draw_tooltips(
         .filter(|(_, it)| {
             matches!(
                 it,
-                SceneLabel::Badge(..)
-                    | SceneLabel::Skull(_)
-                    | SceneLabel::SmallSkull
-                    | SceneLabel::ChainLink(_)
+                SceneLabel::Badge(..) | SceneLabel::Skull(_) | SceneLabel::ChainLink(_)
             )
         })
         .map(|&(at, _)| egui::Rect::from_center_size(paint::pos(at), BODY));

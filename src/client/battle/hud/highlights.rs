@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::site::interactables::InteractableView;
-use crate::client::battle::{Forecasts, Playback, Selection};
+use crate::client::battle::{Forecasts, Plan, Playback, Selection};
 use crate::client::render::{AnimatedModel, Outlined, Rim, palette};
 use crate::content::Side;
 use crate::tactics::{Battlefield, Unit, UnitId};
@@ -39,9 +39,9 @@ pub(crate) fn outline(
     things: Query<(Entity, &InteractableView)>,
     mut outlined: ResMut<Outlined>,
 ) {
-    // A fight in real time leaves no pause in which to look for a hero.
+    // A fight in real time leaves no pause in which to look for a hero, and the horde is dark.
     let rim = match playback.is_live && field.is_anyone_alert() {
-        true => Rim::bold(palette::NIGHT),
+        true => Rim::bold(palette::WHITE),
         false => Rim::THIN,
     };
     let defenders = field
@@ -74,7 +74,7 @@ pub(crate) fn outline(
     ));
 }
 
-/// Tints the pack of the enemy under the pointer, or the attackers of the hero or the ally there.
+/// Tints those that a long chain would fell, the pack of the enemy under the pointer, or the attackers of the hero or the ally there.
 pub(crate) fn tint(
     (selection, field, playback, forecasts): (
         Res<Selection>,
@@ -82,7 +82,7 @@ pub(crate) fn tint(
         Res<Playback>,
         Res<Forecasts>,
     ),
-    entities: Res<UnitEntities>,
+    (entities, plan): (Res<UnitEntities>, Res<Plan>),
     mut models: Query<&mut AnimatedModel>,
     mut tinted: Local<Vec<Entity>>,
 ) {
@@ -100,6 +100,10 @@ pub(crate) fn tint(
                 blows.filter_map(|(attacker, _)| attacker).collect(),
                 palette::DANGER,
             )
+        }
+        None if plan.preview.is_a_long_chain() && playback.is_caught_up() => {
+            let felled = plan.preview.units.iter().filter(|(_, it)| it.dies);
+            (felled.map(|(&id, _)| id).collect(), palette::DANGER)
         }
         None => (Vec::new(), palette::WHITE),
     };

@@ -247,17 +247,17 @@ impl UnitLabeller<'_, '_, '_> {
     fn preview_badge(&self, unit: UnitId, change: &UnitChange) -> Option<SceneLabel> {
         let chain = self
             .preview
-            .map(|it| &it.chain_links[..])
-            .filter(|links| links.len() > 1);
+            .filter(|it| it.is_a_long_chain())
+            .map(|it| &it.chain_links);
         let cell = change.thrown.map_or(self.field[unit].cell(), |(_, to)| to);
         let text = match change.health {
-            // In a long chain the links are numbered and the rest have small skulls, or the route would be lost.
+            // In a long chain the links are numbered and the rest are only tinted, or the route would be lost.
             _ if change.dies
                 && !self.field[unit].side.is_with(Side::Party)
                 && let Some(links) = chain =>
             {
                 let link = links.iter().position(|&[_, to]| to == cell);
-                return Some(link.map_or(SceneLabel::SmallSkull, |i| SceneLabel::ChainLink(i + 1)));
+                return link.map(|i| SceneLabel::ChainLink(i + 1));
             }
             _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
             0 => change.resists.then_some("Immune")?.to_owned(),

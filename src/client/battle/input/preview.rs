@@ -26,6 +26,12 @@ pub(crate) struct Preview {
     pub verdict: Option<Verdict>,
 }
 
+impl Preview {
+    pub fn is_a_long_chain(&self) -> bool {
+        self.chain_links.len() > 1
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct UnitChange {
     pub health: i64,

@@ -5,6 +5,8 @@ use bevy::prelude::*;
 pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.78;
+/// A world's map is seen more from above, so that its places lie well apart.
+const MAP_PITCH: f32 = 0.98;
 /// A camera that is lowered has this share of its pitch.
 const LOWERED: f32 = 0.48;
 const MIN_DISTANCE: f32 = 10.0;
@@ -50,6 +52,7 @@ pub(crate) struct Framing {
     /// The scene's far left corner stays to the right of this, clear of the party's cards.
     cards: f32,
     yaw: f32,
+    pitch: f32,
     max_distance: f32,
 }
 
@@ -60,6 +63,7 @@ impl Framing {
             area: Rect::new(-0.94, -0.86, 0.94, 0.8),
             cards: -1.0,
             yaw: 0.0,
+            pitch: PITCH,
             max_distance: MAX_DISTANCE,
         }
     }
@@ -72,7 +76,13 @@ impl Framing {
         }
     }
 
-    /// Turns the view aside. Steering by keys needs a view that is square with the map.
+    pub fn of_a_map(self) -> Self {
+        Self {
+            pitch: MAP_PITCH,
+            ..self
+        }
+    }
+
     pub fn turned(self, yaw: f32) -> Self {
         Self { yaw, ..self }
     }
@@ -87,6 +97,7 @@ impl Framing {
             area: Rect::new(near.x - 1.0, far.y - 1.0, 1.0 - far.x, 1.0 - near.y),
             cards: -1.0,
             yaw: 0.0,
+            pitch: PITCH,
             max_distance: MAX_EDITOR_DISTANCE,
         }
     }
@@ -99,6 +110,7 @@ impl Framing {
             area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 200.0 / size.y),
             cards: -1.0 + 330.0 / size.x,
             yaw: 0.0,
+            pitch: PITCH,
             max_distance: MAX_DISTANCE,
         }
     }
@@ -119,7 +131,7 @@ impl CameraRig {
         let mut rig = Self {
             focus: centre,
             yaw: framing.yaw,
-            pitch: PITCH,
+            pitch: framing.pitch,
             distance: 1.6 * MIN_DISTANCE,
             bounds: ground.inflate(2.0),
             aspect: framing.aspect,
@@ -210,9 +222,11 @@ impl CameraRig {
         (self.pitch, self.focus.y) = (0.14, self.focus.y + 2.0);
     }
 
-    /// Zooms in on `point` if the scene is too large to explore when it is shown whole.
+    /// Zooms in on `point` if the scene is too large to explore when it is shown whole. A smaller scene loses only its
+    /// corners, which are wall.
     pub fn close_in_on(&mut self, point: Vec3) {
-        if self.distance > 1.2 * EXPLORING_DISTANCE {
+        self.distance *= 0.88;
+        if self.distance > EXPLORING_DISTANCE {
             (self.focus, self.distance) = (point, EXPLORING_DISTANCE);
             self.focus = self.inside_the_scene(point);
         }

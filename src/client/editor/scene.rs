@@ -207,9 +207,9 @@ fn show_world(
     };
     overworld::build_land(world, atlas, projection);
     let fitted = CameraRig::framing(
-        projection.bounds.inflate(4.0).union(ROOM_TO_BUILD),
+        projection.bounds.inflate(8.0).union(ROOM_TO_BUILD),
         projection.point(atlas.world[atlas.world.start].at),
-        framing.with_far_limit(),
+        framing.of_a_map().with_far_limit(),
     );
     // The game fits a world to its screen, so an edit can change the land's scale. The camera makes up
     // for that, so that nothing jumps.

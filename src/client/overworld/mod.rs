@@ -133,6 +133,7 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
         .map_or(PartyPlace::At(atlas.world.start), |journey| journey.place);
     let party_at = projection.point(atlas.position(place));
 
+    let framing = framing.of_a_map();
     let framing = if atlas.world.locations.len() <= FEW_PLACES {
         framing.with_far_limit()
     } else {

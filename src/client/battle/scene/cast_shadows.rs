@@ -13,6 +13,8 @@ use crate::grid::{Cell, Terrain};
 
 /// A shadow's outline is found at this many places along it.
 const CUTS: u8 = 8;
+/// A shadow fades to this share of its strength, as a figure's does.
+const AT_THE_TIP: f32 = 0.2;
 /// Shadows lie over decals, and under overlays.
 const LIFT: f32 = 0.02;
 
@@ -55,7 +57,10 @@ pub(super) fn add_shadow(
         daylight.shadow_over(land.ground_color()),
         place.translation.y,
     );
-    for pair in outline(model, place, daylight.to_sun()).windows(2) {
+    let edges = outline(model, place, daylight.to_sun());
+    let reach = |at: Vec2| at.distance(place.translation.xz());
+    let length = edges.last().map_or(1.0, |tip| reach(tip[0]).max(1.0));
+    for pair in edges.windows(2) {
         let quad = [pair[0][0], pair[0][1], pair[1][1], pair[1][0]].map(|at| at.extend(0.0).xzy());
         let bounds = quad
             .iter()
@@ -77,7 +82,9 @@ pub(super) fn add_shadow(
             mesh.polygon(on_the_cell.into_iter().map(|at| {
                 let at = at.with_y(land.sculpted_height(at.xz()).unwrap_or(height) + LIFT);
                 // Ground that is in shade already gets no darker.
-                (at, color.with_w(color.w * shade.sunlight(at, 0.0)))
+                let strength = shade.sunlight(at, 0.0)
+                    * 1.15.lerp(AT_THE_TIP, (reach(at.xz()) / length).min(1.0));
+                (at, color.with_w(color.w * strength))
             }));
         }
     }

@@ -52,16 +52,18 @@ impl Land {
             .then(|| cells.map(|cell| self.column(cell)))
     }
 
-    /// Whether a wall that fills its cell touches a corner. A tree or a boulder does not fill its own.
-    fn has_a_square_wall_at(&self, corner: Vec2, columns: [(Terrain, f32); 4]) -> bool {
+    /// Whether a wall fills its cell. A tree or a boulder does not.
+    pub(super) fn is_a_square_wall(&self, wall: Cell) -> bool {
         let is_scattered = |id| self.content.models.get(&id).is_some_and(|it| it.scattered);
-        let walls = QUARTERS.into_iter().zip(columns);
-        walls
-            .filter(|(_, (terrain, _))| *terrain == Terrain::Wall)
-            .any(|(way, _)| {
-                let standing = self.standing_on(Cell::containing(corner + way));
-                standing.is_empty() || !standing.into_iter().all(|(id, _)| is_scattered(id))
-            })
+        let standing = self.standing_on(wall);
+        standing.is_empty() || !standing.into_iter().all(|(id, _)| is_scattered(id))
+    }
+
+    fn has_a_square_wall_at(&self, corner: Vec2, columns: [(Terrain, f32); 4]) -> bool {
+        let mut round = QUARTERS.into_iter().zip(columns);
+        round.any(|(way, (terrain, _))| {
+            terrain == Terrain::Wall && self.is_a_square_wall(Cell::containing(corner + way))
+        })
     }
 
     /// Returns how far a corner between four cells is moved to round off a shore, a step or a chasm.

@@ -90,6 +90,27 @@ impl Land {
         crags
     }
 
+    pub(super) fn is_a_crag(&self, cell: Cell) -> bool {
+        self.crags.contains_key(&cell)
+    }
+
+    /// Returns the colour of the facet of a crag at a point. It is rock, with streaks of the ground's colour where it is gentle.
+    pub(super) fn crag_color(&self, cell: Cell, point: Vec2, normal: Vec3) -> Vec3 {
+        /// A facet is bare if its normal rises less than this, or more where the streaks are thin.
+        const STEEP: f32 = 0.7;
+
+        let is_a_room = self.level.scenery.underground;
+        let streak = self.noise_at(point + 57.0, Vec2::new(2.4, 1.5));
+        // The first cell is always bare, so that the edge of the map has a dark line.
+        let is_covered = !is_a_room && self.crags[&cell] > 1 && normal.y > STEEP - 0.6 * streak;
+        // In the mist only its colour shows which way a facet leans.
+        let lean = (normal.x * if is_a_room || is_covered { -0.7 } else { -1.5 }).exp();
+        match is_covered {
+            true => self.surface_color(cell, point, None) * 1.25 * lean,
+            false => self.wild_rock_color() * lean,
+        }
+    }
+
     /// Returns how far the crags lift a corner between four cells.
     pub(super) fn crag_at(&self, corner: Vec2) -> f32 {
         let depth = |way: Vec2| self.crags.get(&Cell::containing(corner + way)).copied();
@@ -142,7 +163,11 @@ mod tests {
 
     #[test]
     fn a_crag_begins_at_the_edge_of_the_map_and_has_no_level_ground_near_it() {
-        let level = level(&TestGame::level_text(&format!("W{}d", ".".repeat(28)), ""));
+        let rows = format!("{} ", ".".repeat(30)).repeat(9);
+        let level = level(&TestGame::level_text(
+            &format!("{rows} W{}d", ".".repeat(28)),
+            "",
+        ));
         let land = Land::new(level.clone(), level.grid.clone(), content());
         for x in 0..29u8 {
             let rises = [-0.5, -1.5, -3.5].map(|y| land.crag_at(Vec2::new(f32::from(x) + 0.5, y)));

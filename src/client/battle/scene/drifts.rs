@@ -1,14 +1,14 @@
-//! Drifts on open ground and against cliffs, and the terraces that show how sculpted ground rises.
+//! Drifts on open ground, round trees and rocks, and against crags, and the terraces that show how sculpted ground rises.
 //!
 //! In the open each is a sharp crest with shade that fades below it. It lies flat, so that it hides no overlay.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 
 use super::land::Land;
 use crate::client::render::{MeshBuilder, Shade, between_heights};
-use crate::grid::{Cell, LEVEL_HEIGHT};
+use crate::grid::{Cell, LEVEL_HEIGHT, Terrain};
 
 /// The share of cells that may have a drift, where drifts lie thickest.
 const DRIFT_SHARE: f32 = 0.34;
@@ -29,10 +29,10 @@ type Ridge = (Vec2, f32, f32);
 
 /// A drift is a long bank, or two short ones that overlap.
 const SHAPES: [&[Ridge]; 2] = [
-    &[(Vec2::new(0.0, 0.6), 1.45, 0.6)],
+    &[(Vec2::new(0.0, 0.6), 1.45, 0.85)],
     &[
-        (Vec2::new(-0.35, 0.2), 1.1, 0.45),
-        (Vec2::new(0.45, 0.85), 1.0, 0.4),
+        (Vec2::new(-0.35, 0.2), 1.1, 0.6),
+        (Vec2::new(0.45, 0.85), 1.0, 0.55),
     ],
 ];
 
@@ -85,6 +85,36 @@ fn add_ridge(
                 .zip(pair)
                 .any(|(&top, (_, depth))| top == at && *depth > 0.0);
             (if is_high { ground * tint } else { ground }).extend(shade.sunlight(at, 0.0))
+        });
+    }
+}
+
+/// Heaps the ground round a tree or a rock, with a tail in its lee. The tail stops short of the next cell's middle.
+pub(super) fn add_mound(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
+    const SPOKES: u8 = 7;
+
+    let (terrain, height) = land.column(cell);
+    if terrain != Terrain::Wall
+        || !land.is_on_map(cell)
+        || land.is_a_square_wall(cell)
+        || !land.is_bare(cell + IVec2::X)
+    {
+        return;
+    }
+    let point = |offset: Vec2, rise: f32| (cell.centre() + offset).extend(height + rise).xzy();
+    let rim = |spoke: u8| {
+        let way = Vec2::from_angle(-TAU * f32::from(spoke % SPOKES) / f32::from(SPOKES));
+        let reach = 0.52
+            + 0.12 * land.random(cell, 110 + u64::from(spoke % SPOKES))
+            + 0.3 * way.x.max(0.0).powi(3);
+        let is_level = land.column(Cell::containing(cell.centre() + way * reach)).1 == height;
+        point(way * if is_level { reach } else { 0.36 }, 0.0)
+    };
+    let top = point(Vec2::X * 0.16, 0.26 + 0.12 * land.random(cell, 109));
+    let ground = land.snow_color(land.nearest(cell).0, cell.centre(), height);
+    for spoke in 0..SPOKES {
+        mesh.face(&[top, rim(spoke), rim(spoke + 1)], |at| {
+            (ground * if at == top { 1.3 } else { 1.0 }).extend(shade.sunlight(at, 0.3))
         });
     }
 }
@@ -189,7 +219,6 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::grid::Terrain;
     use crate::testing::{TestGame, content, level};
 
     #[test]

@@ -11,9 +11,6 @@ use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 /// Each cover lies this far over the last, and under any track or overlay.
 const COVER_LIFT: f32 = 0.0006;
-/// A facet of the wilderness is bare rock if its normal rises less than this.
-const STEEP: f32 = 0.76;
-
 pub(super) fn add_top(
     mesh: &mut MeshBuilder,
     land: &Land,
@@ -56,16 +53,16 @@ pub(super) fn add_top(
         ] {
             let cover = land.cover_at(cell, cell.centre() + middle);
             let normal = normal_of(&corners);
-            let is_rock = normal.y < STEEP;
-            // Each facet has a tone of its own, or level ground would be a smear. In the mist only this tone shows a crag's shape.
-            let tone = (0.96 + 0.1 * land.random(cell, salt)) * (-1.6 * normal.x).exp();
+            // Each facet has a tone of its own, or level ground would be a smear.
+            let tone = 0.96 + 0.1 * land.random(cell, salt);
+            if land.is_a_crag(cell) {
+                let color = land.crag_color(cell, cell.centre() + middle, normal) * tone;
+                mesh.face(&corners, |point| color.extend(finish(point)));
+                continue;
+            }
             mesh.face(&corners, |point| {
                 let uv = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
-                let color = match is_rock {
-                    true => land.wild_rock_color().extend(finish(point)),
-                    false => lit(point, uv, cover),
-                };
-                color * Vec3::splat(tone).extend(1.0)
+                lit(point, uv, cover) * Vec3::splat(tone).extend(1.0)
             });
         }
         return;

@@ -6,11 +6,8 @@ use std::collections::HashMap;
 
 use bevy::prelude::*;
 
-use super::corners::ends_of;
-use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land, WATER_DEPTH, cell_ground};
-use crate::content::{Id, Model, ModelRole};
-use crate::grid::{Cell, DIRECTIONS, Edge, SIDES, Terrain};
+use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
 
 const VALLEY_FLOOR: f32 = CHASM_FLOOR - 1.0;
 /// A buttress stands this far over the valley's floor, against the map's cliff.
@@ -92,42 +89,6 @@ impl Land {
             )
         }
     }
-
-    /// Whether the land beyond the map's edge is one that a unit might seem able to walk onto, or be pushed over.
-    fn needs_edge_rocks(&self, outside: Cell) -> bool {
-        let is_level_ground = !self.is_on_map(outside)
-            && !self.crags.contains_key(&outside)
-            && self.sculpted_height(outside.centre()).is_none()
-            && self.column(outside).0 == Terrain::Floor;
-        is_level_ground || self.lowland.contains_key(&outside)
-    }
-
-    /// Returns the rocks that line a cell's sides where no crag shows that the map's edge is a wall.
-    pub(super) fn edge_rocks_on(
-        &self,
-        cell: Cell,
-    ) -> impl Iterator<Item = (&Id<Model>, Transform)> {
-        let (terrain, height) = self.column(cell);
-        let is_open = self.grid.edge() == Edge::Wall
-            && self.grid.contains(cell)
-            && terrain.is_passable(false);
-        let brinks = SIDES
-            .into_iter()
-            .filter(move |&side| is_open && self.needs_edge_rocks(cell + side));
-        brinks.flat_map(move |side| {
-            let [left, right] = ends_of(cell, side).map(|end| corner(self, end, terrain, height));
-            [(0.25, 100), (0.75, 104)].map(|(along, salt)| {
-                let random = |more: u64| self.random(cell + side, salt + more);
-                let at = left.lerp(right, along + 0.2 * (random(0) - 0.5));
-                let girth = 0.5 + 0.4 * random(1).powi(2);
-                let place = Transform::from_translation(at - Vec3::Y * 0.05)
-                    .with_rotation(Quat::from_rotation_y(40.0 * random(2)))
-                    .with_scale(Vec3::new(girth, 0.4 + 0.5 * girth * random(3), girth));
-                let model = self.own_or(&self.level.scenery.boulder, ModelRole::Rock);
-                (model, place)
-            })
-        })
-    }
 }
 
 #[cfg(test)]
@@ -190,15 +151,5 @@ mod tests {
         assert_eq!(mist(VALLEY_FLOOR, 10), THICKEST_MIST);
         assert_eq!([mist(0.0, 10), mist(2.0, -2)], [WILD_MIST; 2]);
         assert_eq!([mist(0.0, 7), mist(CHASM_FLOOR, 4)], [0.0; 2]);
-    }
-
-    #[test]
-    fn rocks_line_the_brink_where_a_unit_can_stand_and_leave_the_middle_of_its_cell_clear() {
-        let land = land("....~~#_....", "");
-        for cell in (1..11).map(|x| Cell::new(x, 7)) {
-            let rocks = Vec::from_iter(land.edge_rocks_on(cell));
-            assert_eq!(rocks.is_empty(), (4..8).contains(&cell.x), "{cell:?}");
-            assert!(rocks.iter().all(|(_, it)| it.translation.z > 7.25));
-        }
     }
 }

@@ -9,6 +9,7 @@ mod covers;
 mod crags;
 pub(super) mod decals;
 mod drifts;
+mod edge_rocks;
 mod far_shores;
 mod ground_color;
 mod ground_mesh;

@@ -209,8 +209,8 @@ impl Land {
             return None;
         }
         let has_fallen = self.is_in_the_valley(cell);
-        let woods = if has_fallen { 0.22 } else { 0.1 }
-            + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
+        let woods = if has_fallen { 0.22 } else { 0.12 }
+            + 0.5 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
         // Trees keep back from the map. On the camera's side the nearest are saplings, which do not hide it.
         let has_saplings =
@@ -224,7 +224,7 @@ impl Land {
                 self.own_or(&scenery.tree, ModelRole::Tree),
                 growth * (0.85 + 0.6 * random(8)),
             )
-        } else if random(9) < 0.28 / (1.0 + distance_outside) && !self.crags.contains_key(&cell) {
+        } else if random(9) < 0.28 / (1.0 + distance_outside) && !self.is_a_crag(cell) {
             (
                 self.own_or(&scenery.boulder, ModelRole::Rock),
                 0.4 + 1.1 * random(8).powi(2) * (distance_outside / 2.0).min(1.0),

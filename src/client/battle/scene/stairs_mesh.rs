@@ -10,6 +10,7 @@ use crate::content::Rgb;
 use crate::grid::Cell;
 
 const TIMBER: Rgb = Rgb::hex(0xb98a58);
+const STONE: Rgb = Rgb::hex(0xc4ccd6);
 const TREADS: u8 = 3;
 const TREAD_DEPTH: f32 = 0.22;
 /// The height of a rail over its beam.
@@ -19,7 +20,7 @@ const OVERHANG: f32 = 0.48;
 /// The top tread begins this far from its cell's middle, which is where a flight from above would end.
 const LANDING: f32 = OVERHANG - 0.5;
 
-/// Adds a flight down one side of a cell, if that side needs one. It is of timber, which no ground looks like.
+/// Adds a flight down one side of a cell, if that side needs one. In the open it is of timber, which no ground looks like.
 pub(super) fn add_stairs(
     mesh: &mut MeshBuilder,
     land: &Land,
@@ -42,7 +43,14 @@ pub(super) fn add_stairs(
     });
     let [(one, _), (other, _)] = hands;
     let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
-    let timber = linear(TIMBER);
+    // In a gateway, timber between rails would look like a bridge.
+    let is_of_stone = (1..=2).any(|by| {
+        [by, -by]
+            .iter()
+            .any(|&by| land.joined_stonework(cell + side.perp() * by).is_some())
+    });
+    let outer = outer.filter(|_| !is_of_stone);
+    let material = linear(if is_of_stone { STONE } else { TIMBER });
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
@@ -59,30 +67,34 @@ pub(super) fn add_stairs(
             [(0, 1), (3, 2)].map(|(back, front)| upper[back].lerp(upper[front], 0.22));
         let tone = 0.95 + 0.12 * tread;
         mesh.face(&[left, upper[1], upper[2], right], |at| {
-            lit(timber * tone, at)
+            lit(material * tone, at)
         });
         mesh.face(&[upper[0], left, right, upper[3]], |at| {
-            lit(timber * 0.25, at)
+            lit(material * 0.25, at)
         });
         for i in 0..3 {
             let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];
-            mesh.face(&face, |at| lit(timber * 0.4, at));
+            mesh.face(&face, |at| lit(material * 0.4, at));
         }
     }
     // A beam down each side holds the treads together as one shape, from whichever way they are seen.
     let [head, foot] = [(LANDING, top + 0.12), (0.5 + OVERHANG, bottom + 0.12)]
         .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
     for hand in outer.map(|(hand, _)| hand.extend(0.0).xzy()) {
-        mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
+        mesh.ribbon(
+            &[head + hand, foot + hand],
+            0.11,
+            lit(material * 0.42, head),
+        );
         // A rail shows the slope, where treads that are turned away look like planks on level ground.
         let [head, foot] = [head, foot].map(|it| it + hand);
         mesh.ribbon(
             &[head, foot].map(|it| it + Vec3::Y * RAIL),
             0.07,
-            lit(timber * 0.9, head),
+            lit(material * 0.9, head),
         );
         for post in [head, foot] {
-            add_post(mesh, post - Vec3::Y * 0.14, |at| lit(timber * 0.4, at));
+            add_post(mesh, post - Vec3::Y * 0.14, |at| lit(material * 0.4, at));
         }
     }
 }

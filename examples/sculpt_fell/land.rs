@@ -88,7 +88,7 @@ fn tier(at: Vec2) -> f32 {
             own - 2.0 * f32::from(at.y > BECK_ROWS.1)
         }
         _ if at.y > LAST.y => (own - steps(2.1, 1.5) * f32::from(outside > 1.0)).max(-1.0),
-        _ if at.x < 0.0 && at.y >= 0.0 => own + steps(7.5, 4.0),
+        _ if at.x < 0.0 && at.y >= 0.0 => own + steps(1.4, 4.0),
         _ => own + steps(0.3, 4.0),
     }
 }

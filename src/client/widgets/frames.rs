@@ -134,21 +134,24 @@ pub(super) fn headed_beam(painter: &Painter, rect: Rect) {
     }
 }
 
-/// Paints a ragged glow round a point, behind a prize.
+/// Paints a glow with thin rays round a point, behind a prize.
 pub(super) fn glow(painter: &Painter, centre: Pos2, length: f32, color: Color32) {
-    const RAYS: u32 = 36;
+    const RAYS: u8 = 16;
 
+    let stops = [(0.0, color.additive()), (1.0, Color32::TRANSPARENT)];
+    paint::radial_gradient(painter, centre, Vec2::splat(0.9 * length), &stops);
     let mut mesh = Mesh::default();
     for i in 0..RAYS {
-        mesh.colored_vertex(centre, color.additive());
-        for edge in [0.0, 1.0] {
-            let way = Vec2::angled((i as f32 + edge) * TAU / RAYS as f32);
-            mesh.colored_vertex(
-                centre + way * length * (0.8 + 0.12 * ((i + edge as u32) * 7 % 4) as f32),
-                Color32::TRANSPARENT,
-            );
-        }
-        mesh.add_triangle(3 * i, 3 * i + 1, 3 * i + 2);
+        let way = Vec2::angled((f32::from(i) + 0.5) * TAU / f32::from(RAYS));
+        let (first, aside) = (mesh.vertices.len() as u32, way.rot90() * 0.07 * length);
+        let light = color.lerp_to_gamma(Color32::WHITE, 0.4).additive();
+        mesh.colored_vertex(centre + aside, light);
+        mesh.colored_vertex(centre - aside, light);
+        mesh.colored_vertex(
+            centre + way * length * if i % 2 == 0 { 1.15 } else { 0.95 },
+            light.gamma_multiply(0.3),
+        );
+        mesh.add_triangle(first, first + 1, first + 2);
     }
     painter.add(mesh);
 }

@@ -6,7 +6,7 @@ pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.78;
 /// A world's map is seen more from above, so that its places lie well apart.
-const MAP_PITCH: f32 = 0.98;
+const MAP_PITCH: f32 = 0.88;
 /// A camera that is lowered has this share of its pitch.
 const LOWERED: f32 = 0.48;
 const MIN_DISTANCE: f32 = 10.0;
@@ -225,7 +225,8 @@ impl CameraRig {
     /// Zooms in on `point` if the scene is too large to explore when it is shown whole. A smaller scene loses only its
     /// corners, which are wall.
     pub fn close_in_on(&mut self, point: Vec3) {
-        self.distance *= 0.88;
+        // The walls of a room rise over its floor, so the view does too.
+        (self.distance, self.focus.y) = (0.9 * self.distance, self.focus.y + 1.2);
         if self.distance > EXPLORING_DISTANCE {
             (self.focus, self.distance) = (point, EXPLORING_DISTANCE);
             self.focus = self.inside_the_scene(point);
@@ -235,7 +236,7 @@ impl CameraRig {
     /// Moves a focus in from the scene's edge, so that the wilderness does not fill half the picture.
     fn inside_the_scene(&self, point: Vec3) -> Vec3 {
         let margin =
-            (Vec2::new(0.3 * self.aspect, 0.25) * self.view_height()).min(self.bounds.half_size());
+            (Vec2::new(0.34 * self.aspect, 0.25) * self.view_height()).min(self.bounds.half_size());
         let at = point
             .xz()
             .max(self.bounds.min + margin)

@@ -66,8 +66,8 @@ pub(crate) struct AnimatedModel {
     pub is_rigid: bool,
     /// How much [larger than life](super::GrowsWithDistance) the model is drawn.
     pub(super) growth: f32,
-    /// The colour that picks the model out, as one of a pack or an attacker.
-    pub highlight: Option<Rgb>,
+    /// The colour that picks the model out, as one of a pack or an attacker, and how much of it to take.
+    pub highlight: Option<(Rgb, f32)>,
     /// Whether the model is wrapped in flames, which show best on a charred body.
     pub is_alight: bool,
     /// The offset in the world that the body eases to, clear of a neighbour.
@@ -213,8 +213,8 @@ fn animate(
 
         let walking = animated.walking || glide.is_some_and(|glide| glide.on_foot);
         walkers.0 += usize::from(walking && !animated.flies);
-        let wanted_tint = if let Some(color) = animated.highlight {
-            (color, 0.045)
+        let wanted_tint = if let Some(highlight) = animated.highlight {
+            highlight
         } else if animated.asleep {
             (palette::NIGHT, 0.15)
         } else if animated.flash > 0.0 {

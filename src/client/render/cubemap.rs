@@ -102,13 +102,17 @@ impl<'a> CubemapSampler<'a> {
 
     /// Returns the colours of the upper half, a ring of bearings at a time from the horizon up.
     pub fn reflections(&self) -> [Vec4; BEARINGS * ELEVATIONS] {
+        const SPREAD: u8 = 16;
+
         std::array::from_fn(|i| {
             let height = ((i / BEARINGS) as f32 + 0.5) / ELEVATIONS as f32;
-            self.color(direction_of(
-                (i % BEARINGS) as f32 * TAU / BEARINGS as f32,
-                height.asin(),
-            ))
-            .extend(1.0)
+            // Each colour is a mean, or one star or cloud would whiten a whole lake.
+            let colors = (0..SPREAD).map(|step| {
+                let bearing =
+                    (i % BEARINGS) as f32 + (f32::from(step) + 0.5) / f32::from(SPREAD) - 0.5;
+                self.color(direction_of(bearing * TAU / BEARINGS as f32, height.asin()))
+            });
+            (colors.sum::<Vec3>() / f32::from(SPREAD)).extend(1.0)
         })
     }
 

@@ -15,7 +15,7 @@ use crate::tactics::UnitId;
 const FLOAT_SECONDS: f32 = 1.2;
 /// The age at which a floater starts to fade.
 const FADES_FROM: f32 = 0.9;
-const CROWDED: usize = 4;
+const CROWDED: usize = 3;
 
 #[derive(Resource, Default)]
 pub(crate) struct Floaters(Vec<Floater>);

@@ -12,6 +12,9 @@ use crate::tactics::{Battlefield, Unit, UnitId};
 
 /// The most heroes and allies that are outlined. Each costs as much as a second model.
 const MAX_OUTLINED: usize = 32;
+/// The shares of a tint that hint at a unit, and that tell its fate.
+const FAINT: f32 = 0.045;
+const STRONG: f32 = 0.4;
 
 /// Returns the unit whose pack or attackers are to be shown. While a skill is aimed there is none,
 /// since those marks would bury the skill's own.
@@ -89,7 +92,7 @@ pub(crate) fn tint(
     let (units, color): (Vec<UnitId>, _) = match pointed_at(&field, &selection, &playback) {
         Some(enemy) if enemy.side == Side::Enemy => (
             field.pack(enemy.leader).map(|unit| unit.id).collect(),
-            palette::GLOW,
+            (palette::GLOW, FAINT),
         ),
         Some(friend) => {
             let blows = forecasts
@@ -98,14 +101,17 @@ pub(crate) fn tint(
                 .flat_map(|forecast| forecast.blows_on(friend.id));
             (
                 blows.filter_map(|(attacker, _)| attacker).collect(),
-                palette::DANGER,
+                (palette::DANGER, FAINT),
             )
         }
         None if plan.preview.is_a_long_chain() && playback.is_caught_up() => {
             let felled = plan.preview.units.iter().filter(|(_, it)| it.dies);
-            (felled.map(|(&id, _)| id).collect(), palette::DANGER)
+            (
+                felled.map(|(&id, _)| id).collect(),
+                (palette::DANGER, STRONG),
+            )
         }
-        None => (Vec::new(), palette::WHITE),
+        None => (Vec::new(), (palette::WHITE, 0.0)),
     };
     let now: Vec<_> = units
         .into_iter()

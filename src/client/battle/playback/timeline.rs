@@ -209,10 +209,24 @@ fn duration(outcome: &Outcome, damage: u32, is_horde: bool, content: &Content) -
         Outcome::Cued(Cue::Projectile { from, to, .. }) => {
             waited_for(0.12 + 0.04 * from.centre().distance(to.centre()))
         }
-        Outcome::Cued(Cue::Particles { particles, .. }) if !is_horde => (
-            content.particles[particles].seconds.min(MAX_LINGER_SECONDS),
-            0.0,
-        ),
+        Outcome::Cued(Cue::Particles {
+            particles,
+            from,
+            cells,
+        }) if !is_horde => {
+            let effect = &content.particles[particles];
+            // What a sweep does is shown as it nears its end, or its victims would burn before it came.
+            let reach = cells
+                .iter()
+                .map(|it| it.centre().distance(from.centre()))
+                .fold(0.0, f32::max);
+            let sweep = if effect.sweep > 0.0 {
+                (0.7 * reach / effect.sweep).min(MAX_LINGER_SECONDS)
+            } else {
+                0.0
+            };
+            (effect.seconds.min(MAX_LINGER_SECONDS) + sweep, sweep)
+        }
         Outcome::Cued(Cue::Wait(seconds)) => waited_for(*seconds),
         Outcome::Began(_)
         | Outcome::PhaseBegan { .. }

@@ -97,7 +97,7 @@ impl Land {
     /// Returns the colour of the facet of a crag at a point. It is rock, with streaks of the ground's colour where it is gentle.
     pub(super) fn crag_color(&self, cell: Cell, point: Vec2, normal: Vec3) -> Vec3 {
         /// A facet is bare if its normal rises less than this, or more where the streaks are thin.
-        const STEEP: f32 = 0.7;
+        const STEEP: f32 = 0.6;
 
         let is_a_room = self.level.scenery.underground;
         let streak = self.noise_at(point + 57.0, Vec2::new(2.4, 1.5));
@@ -106,7 +106,7 @@ impl Land {
         // In the mist only its colour shows which way a facet leans.
         let lean = (normal.x * if is_a_room || is_covered { -0.7 } else { -1.5 }).exp();
         match is_covered {
-            true => self.surface_color(cell, point, None) * 1.25 * lean,
+            true => self.surface_color(cell, point, None) * 1.5 * lean,
             false => self.wild_rock_color() * lean,
         }
     }

@@ -34,7 +34,7 @@ impl Land {
             Terrain::Chasm => return self.abyss_color(point),
             Terrain::Water => {
                 let wildness = (self.distance_outside(point) / 1.5).min(1.0);
-                return self.water_color(point) * 1.0.lerp(WILDERNESS, wildness);
+                return self.water_color(point) * 1.0.lerp(WILDERNESS.sqrt(), wildness);
             }
             Terrain::Floor if !self.is_on_map(cell) => {
                 // Only snow turns blue in the shade, so other ground must be darker to show the edge.

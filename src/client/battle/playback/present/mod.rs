@@ -275,13 +275,13 @@ impl OutcomePresenter<'_, '_> {
             }
             Side::Enemy | Side::Object => palette::WHITE,
         };
-        // In a slaughter a body that falls says enough, and in real time so does one that flinches. So does one that a
-        // blocked blow throws to its death.
+        // In a slaughter a body that falls says enough, and so does one that a blocked blow throws to its death.
         let is_needless = match amount {
             0 => !self.field[unit].is_alive(),
-            _ => (left == 0 || self.field.phase == Phase::Live) && self.floaters.is_crowded(),
+            _ => left == 0 && self.floaters.is_crowded(),
         };
-        if !is_needless || self.field[unit].side.is_with(Side::Party) {
+        let is_told = !is_needless || self.field[unit].side.is_with(Side::Party);
+        if is_told && self.has_room_for_a_floater(unit) {
             self.number(unit, -i64::from(amount), color);
         }
     }
@@ -473,8 +473,17 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
+    /// In real time there is no pause in which to read, so past a few floaters only the leader gets more.
+    fn has_room_for_a_floater(&self, unit: UnitId) -> bool {
+        self.field.phase != Phase::Live
+            || !self.floaters.is_crowded()
+            || self.field.led_hero == Some(unit)
+    }
+
     fn say(&mut self, unit: UnitId, words: &str) {
-        if let Ok((view, _, transform)) = self.models.get(self.entities.of(unit)) {
+        if let Ok((view, _, transform)) = self.models.get(self.entities.of(unit))
+            && (view.size > 1 || self.has_room_for_a_floater(unit))
+        {
             let at = transform.translation + Vec3::Y * f32::from(view.size - 1);
             self.floaters.words(at, words, palette::of_side(view.side));
         }

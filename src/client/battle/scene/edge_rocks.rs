@@ -10,7 +10,7 @@ use crate::content::{Id, Model, ModelRole};
 use crate::grid::{Cell, Edge, SIDES, Terrain};
 
 /// The rocks round a room are this many times as large, and lie this far outside it.
-const ROUND_A_ROOM: (f32, f32) = (2.3, 0.15);
+const ROUND_A_ROOM: (f32, f32) = (2.0, 0.15);
 
 impl Land {
     pub(super) fn edge_rocks_on(
@@ -48,7 +48,10 @@ impl Land {
         }
         let terrain = self.column(cell).0;
         if self.level.scenery.underground {
-            return terrain == Terrain::Wall;
+            // A rock beside a door would hide it.
+            let along = [side.perp(), -side.perp()].map(|by| cell + by);
+            let is_open = |it: Cell| self.grid.contains(it) && !self.grid.is_wall(it);
+            return terrain == Terrain::Wall && !along.into_iter().any(is_open);
         }
         let is_level_ground = !self.is_a_crag(outside)
             && self.sculpted_height(outside.centre()).is_none()
@@ -95,8 +98,8 @@ mod tests {
     fn a_room_has_rocks_on_its_outer_walls_and_none_at_its_door() {
         let land = land("#####.######", "scenery: (underground: true)");
         assert_eq!(
-            [4, 5].map(|x| land.edge_rocks_on(Cell::new(x, 7)).count()),
-            [2, 0]
+            [3, 4, 5].map(|x| land.edge_rocks_on(Cell::new(x, 7)).count()),
+            [2, 0, 0]
         );
     }
 }

@@ -27,7 +27,8 @@ pub(crate) const CHASM_FLOOR: f32 = -2.6;
 const BANK: f32 = 0.7;
 /// The bank is lower on the camera's side, where it would hide the last row, and where a road crosses it.
 const FRONT_BANK: f32 = 0.2;
-/// Under the ground, rock stands this high against the outer walls, or a room would look like a tray.
+/// Under the ground, rock stands this high against the outer walls, or a room would look like a tray. On the
+/// camera's side it is only a bank.
 const ROCK_ROUND_A_ROOM: f32 = 1.3;
 /// The steps from a point into each of the cells that may touch it.
 pub(super) const QUARTERS: [Vec2; 4] = [
@@ -354,7 +355,11 @@ impl Land {
                 (Terrain::Water, height - WATER_DEPTH)
             }
             _ if distance_outside > 0.0 && self.level.scenery.underground => {
-                (Terrain::Floor, height + ROCK_ROUND_A_ROOM)
+                let is_in_front = cell.y >= grid.size().y;
+                (
+                    Terrain::Floor,
+                    height + if is_in_front { BANK } else { ROCK_ROUND_A_ROOM },
+                )
             }
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
             _ if distance_outside > 0.0 && self.is_by_a_road(cell) => {
@@ -388,12 +393,12 @@ mod tests {
             let fields = format!(r#"walls: ["vault"], scenery: ({field}: true), snowfall: 0"#);
             let level = level(&TestGame::level_text("##### #W.d# #####", &fields));
             Land::new(level.clone(), level.grid.clone(), content())
-                .column(Cell::new(2, 3))
+                .column(Cell::new(2, -1))
                 .1
         };
         assert_eq!(
             ["underground", "flat"].map(outside),
-            [ROCK_ROUND_A_ROOM, FRONT_BANK]
+            [ROCK_ROUND_A_ROOM, BANK]
         );
     }
 

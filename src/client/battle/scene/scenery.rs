@@ -205,12 +205,12 @@ impl Land {
     fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
         let random = |salt| self.random(cell, salt);
         let distance_outside = self.distance_outside(cell.centre());
-        if distance_outside >= IN_THICK_FOG {
+        if distance_outside >= IN_THICK_FOG || self.level.scenery.underground {
             return None;
         }
         let has_fallen = self.is_in_the_valley(cell);
-        let woods = if has_fallen { 0.22 } else { 0.12 }
-            + 0.5 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
+        let woods = if has_fallen { 0.22 } else { 0.1 }
+            + 0.36 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
         // Trees keep back from the map. On the camera's side the nearest are saplings, which do not hide it.
         let has_saplings =

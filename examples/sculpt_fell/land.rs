@@ -60,7 +60,7 @@ pub fn corner(at: Vec2) -> Vec3 {
 /// Returns the point of the ground at a corner of the lattice.
 pub fn ground(at: Vec2) -> Vec3 {
     let tier = on_a_ramp(at).unwrap_or_else(|| tier(at));
-    corner(at).with_y(height_of(tier) - hollow(at))
+    corner(at).with_y(height_of(tier) - hollow(at) + hillside(at))
 }
 
 pub fn height_of(tier: f32) -> f32 {
@@ -109,6 +109,15 @@ pub fn hollow(at: Vec2) -> f32 {
     let shore = 4.3 + 0.7 * swell(at * 2.3 + 4.0) + 0.3 * random(at, 19);
     let inward = (shore - at.distance(TARN)).clamp(0.0, 1.0);
     0.87 * inward + f32::from(is_the_beck)
+}
+
+/// Returns how far the land behind and beside the maps rises over its tier. Level ground there would look like more of them.
+pub fn hillside(at: Vec2) -> f32 {
+    let at = at.round();
+    let room = (distance_outside(at) - 2.0)
+        .min(off_the_path(at) - 2.0)
+        .min(LAST.y - at.y);
+    room.clamp(0.0, 5.0) * 0.45 + room.clamp(0.0, 1.0) * 0.9 * random(at, 26)
 }
 
 /// Returns how far a point lies outside the path, which is negative on it.

@@ -103,7 +103,7 @@ fn add_decor(meshes: &mut Meshes, at: Vec2) {
         add(meshes, "decor stones", (SNOW, 100), &top);
     }
     let is_wooded = (1.5..9.0).contains(&outside) && !(20.0..=22.0).contains(&at.y);
-    if is_wooded && random(at, 1) < 0.2 + 0.22 * swell(at * 0.6) {
+    if is_wooded && random(at, 1) < 0.26 + 0.16 * swell(at * 0.6) {
         let size = 0.8 + 0.6 * random(at, 2);
         for (color, lift, radius, height, points) in [
             ("#2f584c", 0.0, 0.6, 1.0, 7),
@@ -138,11 +138,11 @@ fn add_stairs(meshes: &mut Meshes, foot: Vec2, head: Vec2, tier: f32) {
         };
         let tone = 86 + 9 * (tread as u8 % 3);
         add(meshes, "decor stairs", (STEP, tone), &top(0.0, 0.78));
-        add(meshes, "decor stairs", (STEP, 22), &top(0.78, 1.0));
+        add(meshes, "decor stairs", (STEP, 66), &top(0.78, 1.0));
         let riser = quad(Vec2::new(0.0, -1.0), Vec2::ONE, |at| {
             point(tread, at.y, tread + at.x)
         });
-        add(meshes, "decor stairs", (STEP, 16), &riser);
+        add(meshes, "decor stairs", (STEP, 42), &riser);
         for side in [-1.12, 1.12] {
             let at = point(tread + 0.5, side, tread - 0.3);
             let (sides, top) = rock(at, 0.36 + 0.16 * random(at.xz() * 3.0, 24));

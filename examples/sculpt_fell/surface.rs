@@ -5,7 +5,7 @@ use bevy::math::{FloatExt, Vec2Swizzles, Vec3, Vec3Swizzles};
 use crate::glb::Paint;
 use crate::land::{
     BECK_LEVEL, BECK_ROWS, BECK_X, TARN, TARN_LEVEL, across_the_path, distance_outside,
-    half_width_of_the_path, height_of, hollow, on_a_ramp,
+    half_width_of_the_path, height_of, hillside, hollow, on_a_ramp,
 };
 use crate::shapes::{between, evenly, random, split, swell};
 
@@ -20,7 +20,7 @@ const COLORS: [[&str; 2]; 3] = [
 ];
 const MARSH: &str = "#5f5c42";
 /// The land beyond the maps is plain, so that their edge shows.
-const WILD: [&str; 3] = ["#748868", "#a4b6d4", "#a4b6d4"];
+const WILD: [&str; 3] = ["#748868", "#8c9c84", "#a4b6d4"];
 const BANK: &str = "#4c4e56";
 const RUT: &str = "#5c4c3e";
 const PATH: &str = "#88725a";
@@ -39,7 +39,7 @@ pub fn parts(triangle: [Vec3; 3]) -> Vec<(&'static str, Paint, [Vec3; 3])> {
     ];
 
     let smoothness = evenly(triangle, |at| f32::from(on_a_ramp(at.round()).is_some()));
-    let depth = evenly(triangle, hollow);
+    let (depth, rise) = (evenly(triangle, hollow), evenly(triangle, hillside));
     // Level ground has facets too, or it would be one flat fill.
     let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
     let wear =
@@ -55,7 +55,7 @@ pub fn parts(triangle: [Vec3; 3]) -> Vec<(&'static str, Paint, [Vec3; 3])> {
             let [(start, low, brightness), (end, high, _)] = [band[0], band[1]];
             let placed = |at: Vec3| {
                 let stepped = tier + (at.y - tier).remap(start, end, low, high);
-                at.with_y(height_of(stepped.lerp(at.y, smoothness(at))) - depth(at))
+                at.with_y(height_of(stepped.lerp(at.y, smoothness(at))) - depth(at) + rise(at))
             };
             for part in between(triangle, tier + start, tier + end) {
                 let [a, b, c] = part.map(placed);

@@ -62,6 +62,7 @@ pub(crate) fn speech_panel(
 /// Draws a read-only panel in the lower left corner, or in the right one if that would hide any of the `heroes`.
 pub(crate) fn tip_panel(ctx: &Context, hud: &Hud, heroes: &[Rect], contents: impl FnOnce(&mut Ui)) {
     const BUTTONS: f32 = 84.0;
+    const HINT: f32 = 16.0;
     /// In a narrower window, the corners are too near to the skills and the hint.
     const WIDE: f32 = 1260.0;
 
@@ -75,10 +76,10 @@ pub(crate) fn tip_panel(ctx: &Context, hud: &Hud, heroes: &[Rect], contents: imp
             true => (Align2::RIGHT_BOTTOM, -EDGE, &hud.right),
             false => (Align2::LEFT_BOTTOM, EDGE, &hud.left),
         };
-    let gap = if buttons.is_empty() && screen.width() > WIDE {
-        EDGE
-    } else {
-        BUTTONS
+    let gap = match (screen.width() > WIDE, buttons.is_empty()) {
+        (true, true) => EDGE,
+        (true, false) => BUTTONS,
+        (false, _) => BUTTONS + HINT,
     };
     let area = Area::new("board".into()).anchor(corner, [inward, -gap]);
     read_only(area, "board", ctx, |ui| {

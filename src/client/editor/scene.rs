@@ -207,7 +207,7 @@ fn show_world(
     };
     overworld::build_land(world, atlas, projection);
     let fitted = CameraRig::framing(
-        projection.bounds.inflate(8.0).union(ROOM_TO_BUILD),
+        projection.bounds.inflate(4.0).union(ROOM_TO_BUILD),
         projection.point(atlas.world[atlas.world.start].at),
         framing.of_a_map().with_far_limit(),
     );

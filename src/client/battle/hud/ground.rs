@@ -25,7 +25,7 @@ const OUTLINE: Line = Line {
     opacity: 1.0,
 };
 /// The outline of a range is drawn over a dark edge, which shows it on ice, and has a pale core, which shows it at night.
-const RANGE_OUTLINE: [(f32, f32); 3] = [(0.17, 0.35), (0.115, 1.0), (0.02, 0.85)];
+const RANGE_OUTLINE: [(f32, f32); 3] = [(0.15, 0.3), (0.09, 1.0), (0.008, 0.6)];
 /// The corners of a range are rounded over this much of each side.
 const ROUNDING: f32 = 0.26;
 const GRID_LINE: Line = Line {
@@ -64,7 +64,7 @@ pub(crate) fn region(
 
 /// Draws cells with a fill and an outline, but no grid, for an area that other marks lie on.
 pub(super) fn area(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    tint(mesh, grid, cells, color, 0.3);
+    tint(mesh, grid, cells, color, 0.13);
     outline(mesh, grid, cells, color);
 }
 
@@ -104,7 +104,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         let ends = [(cell, side), next];
         if ends.into_iter().any(is_open) && !grid.has_cliff_between(cell, next.0) {
             let ends = ends.map(|it| (middle(it), -it.1.extend(0).xzy().as_vec3() * 0.48));
-            fade(mesh, ends, linear(color).extend(0.28));
+            fade(mesh, ends, linear(color).extend(0.36));
         }
     }
 }

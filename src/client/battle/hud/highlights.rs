@@ -14,7 +14,7 @@ use crate::tactics::{Battlefield, Unit, UnitId};
 const MAX_OUTLINED: usize = 32;
 /// The shares of a tint that hint at a unit, and that tell its fate.
 const FAINT: f32 = 0.045;
-const STRONG: f32 = 0.4;
+const STRONG: f32 = 0.3;
 
 /// Returns the unit whose pack or attackers are to be shown. While a skill is aimed there is none,
 /// since those marks would bury the skill's own.
@@ -42,9 +42,9 @@ pub(crate) fn outline(
     things: Query<(Entity, &InteractableView)>,
     mut outlined: ResMut<Outlined>,
 ) {
-    // A fight in real time leaves no pause in which to look for a hero, and the horde is dark.
+    // A fight in real time leaves no pause in which to look for a hero.
     let rim = match playback.is_live && field.is_anyone_alert() {
-        true => Rim::bold(palette::WHITE),
+        true => Rim::bold(palette::NIGHT),
         false => Rim::THIN,
     };
     let defenders = field
@@ -105,7 +105,18 @@ pub(crate) fn tint(
             )
         }
         None if plan.preview.is_a_long_chain() && playback.is_caught_up() => {
-            let felled = plan.preview.units.iter().filter(|(_, it)| it.dies);
+            // Those that burst have numbers, and keep their own colours.
+            let bursts = |id| {
+                plan.preview
+                    .chain
+                    .iter()
+                    .any(|&(unit, _)| unit == id && !field[id].side.is_with(Side::Party))
+            };
+            let felled = plan
+                .preview
+                .units
+                .iter()
+                .filter(|&(&id, it)| it.dies && !bursts(id));
             (
                 felled.map(|(&id, _)| id).collect(),
                 (palette::DANGER, STRONG),

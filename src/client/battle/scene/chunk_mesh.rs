@@ -101,12 +101,14 @@ pub(super) fn mesh_chunk(
                 sun * shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
         }
-        // A wild tree is misted as a whole, or it would fade like a ghost.
+        // A wild tree is misted as a whole, or it would fade like a ghost. A prop is a landmark, and has mist only in the valley.
         let at_the_ground = mist(land.column(cell).1 + 1.0);
-        solid.add_mist(
-            first,
-            |height| if is_wild { at_the_ground } else { mist(height) },
-        );
+        if is_wild || land.is_in_the_valley(cell) {
+            solid.add_mist(
+                first,
+                |height| if is_wild { at_the_ground } else { mist(height) },
+            );
+        }
         let first = solid.vertex_count();
         add_ground(&mut solid, land, &shade, cell);
         solid.add_mist(first, mist);

@@ -118,7 +118,7 @@ impl Land {
             return 0.0;
         };
         // Folded noise has sharp ridges, and broad faces between them.
-        let ridge = 1.0 - 2.0 * self.noise_at(corner + 31.0, Vec2::new(1.6, 1.2)).abs();
+        let ridge = (1.0 - 2.0 * self.noise_at(corner + 31.0, Vec2::new(1.6, 1.2)).abs()).max(-0.3);
         let rise = SLOPE * f32::from(depth) + RIDGE * f32::from(depth.min(3)) * ridge;
         rise * if corner.y > self.grid.size().y as f32 {
             BEFORE_A_ROOM
@@ -162,7 +162,7 @@ mod tests {
     }
 
     #[test]
-    fn a_crag_begins_at_the_edge_of_the_map_and_has_no_level_ground_near_it() {
+    fn a_crag_begins_at_the_edge_of_the_map_and_rises_even_between_its_ridges() {
         let rows = format!("{} ", ".".repeat(30)).repeat(9);
         let level = level(&TestGame::level_text(
             &format!("{rows} W{}d", ".".repeat(28)),
@@ -172,7 +172,7 @@ mod tests {
         for x in 0..29u8 {
             let rises = [-0.5, -1.5, -3.5].map(|y| land.crag_at(Vec2::new(f32::from(x) + 0.5, y)));
             assert!(
-                rises[0] == 0.0 && rises[1] > 0.1 && rises[2] > rises[1],
+                rises[0] == 0.0 && rises[1] > 0.35 && rises[2] > 1.1,
                 "{rises:?}"
             );
         }

@@ -10,8 +10,8 @@ use super::land::{CHASM_FLOOR, Land, WATER_DEPTH, cell_ground};
 use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
 
 const VALLEY_FLOOR: f32 = CHASM_FLOOR - 1.0;
-/// A buttress stands this far over the valley's floor, against the map's cliff.
-const BUTTRESS: f32 = 1.7;
+/// The rock between a chasm and the sea stands this far over the water.
+const RIM: f32 = 0.5;
 /// Beside the map, the lowland begins at this share of the way from its back to its front.
 const BEGINS: f32 = 0.55;
 /// A map with this many cells of water in its last row lies by the sea. Less is a river, which falls into the valley.
@@ -49,12 +49,14 @@ impl Land {
             {
                 return None;
             }
-            let is_a_buttress = self.distance_outside(at) < (5.0 * noise - 0.4).min(1.6);
             match (self.column(cell).0, sea) {
-                (Terrain::Chasm, _) | (Terrain::Water, Some(_)) => None,
+                // A rim of rock keeps the sea out of a chasm.
+                (Terrain::Chasm, Some(sea)) if self.distance_outside(at) < 1.0 => {
+                    Some((Terrain::Floor, sea + RIM))
+                }
+                (Terrain::Chasm, None) | (Terrain::Water, Some(_)) => None,
                 (_, Some(sea)) => Some((Terrain::Water, sea)),
                 (Terrain::Water, None) => Some((Terrain::Water, VALLEY_FLOOR - WATER_DEPTH)),
-                _ if is_a_buttress => Some((Terrain::Floor, VALLEY_FLOOR + BUTTRESS)),
                 _ => Some((Terrain::Floor, VALLEY_FLOOR)),
             }
         };
@@ -66,7 +68,7 @@ impl Land {
     pub(super) fn is_in_the_valley(&self, cell: Cell) -> bool {
         self.lowland
             .get(&cell)
-            .is_some_and(|it| it.1 <= VALLEY_FLOOR + BUTTRESS)
+            .is_some_and(|it| it.1 <= VALLEY_FLOOR)
     }
 
     /// Returns what gives the share of the fog's colour at each height of a cell. All the wilderness has some, so that
@@ -111,6 +113,15 @@ mod tests {
         assert!((-3..15).all(|x| river.is_in_the_valley(Cell::new(x, 8))));
         let sea = coast.column(Cell::new(5, 7));
         assert!((-3..15).all(|x| coast.column(Cell::new(x, 8)) == sea));
+    }
+
+    #[test]
+    fn a_chasm_by_the_sea_ends_at_a_rim_of_one_cell() {
+        let land = land("~~~~~~..___.", "");
+        assert_eq!(
+            [7, 8, 9].map(|y| land.column(Cell::new(9, y)).0),
+            [Terrain::Chasm, Terrain::Floor, Terrain::Water]
+        );
     }
 
     #[test]

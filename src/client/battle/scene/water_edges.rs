@@ -9,33 +9,39 @@ use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
-/// Adds a sheet of falling water. Each of its streaks has a length and a share of foam of its own.
+/// Adds a sheet of falling water, which foams at its lip and at its foot. Its streaks depend on their places alone, so that
+/// the sheet runs on from cell to cell.
 pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 4]) {
-    const STREAKS: u8 = 4;
+    const STREAKS: u8 = 3;
 
     let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
-    for streak in (0..STREAKS).map(f32::from) {
-        let on_the_sheet = |across: f32, down| {
+    // A line runs from upstream to the pool below, and each of its points has a share of foam.
+    let line = |streak: u8| {
+        let on_the_sheet = |down| {
             point_on(
                 side,
-                Vec2::new((streak + across) / f32::from(STREAKS), down),
+                Vec2::new(f32::from(streak) / f32::from(STREAKS), down),
             ) + Vec3::Y * 0.05
         };
-        let random = |salt| land.random(Cell::containing(9.0 * on_the_sheet(0.5, 0.0).xz()), salt);
-        // A line runs from upstream to the pool below, and each of its points has a share of foam.
-        let [left, right] = [0.0, 1.0].map(|across| {
-            let [top, foot] = [0.0, 1.0].map(|down| on_the_sheet(across, down));
-            [
-                (top - out * (0.1 + 0.4 * random(0)), 0.0),
-                (top, 0.25 + 0.6 * random(1)),
-                (
-                    on_the_sheet(across, 0.2 + 0.5 * random(2)) + out * 0.2,
-                    0.4 * random(1).powi(2),
-                ),
-                (foot + out * 0.25, 0.95),
-                (foot + out * (0.5 + 0.6 * random(3)), 0.3),
-            ]
-        });
+        let [top, foot] = [0.0, 1.0].map(on_the_sheet);
+        let random = |salt| land.random(Cell::containing(9.0 * top.xz()), salt);
+        [
+            (top - out * (0.2 + 0.7 * random(0)), 0.0),
+            (top - out * 0.1, 0.25),
+            (top + out * 0.04, 0.7 + 0.25 * random(1)),
+            (
+                on_the_sheet(0.12 + 0.3 * random(2)) + out * 0.2,
+                0.08 + 0.3 * random(1),
+            ),
+            (
+                on_the_sheet(0.55 + 0.25 * random(4)) + out * 0.26,
+                0.15 + 0.4 * random(2),
+            ),
+            (foot + out * 0.3, 1.0),
+            (foot + out * (0.6 + 0.6 * random(3)), 0.2),
+        ]
+    };
+    for [left, right] in (0..STREAKS).map(|streak| [streak, streak + 1].map(line)) {
         for row in 1..left.len() {
             let corners = [left[row - 1], left[row], right[row], right[row - 1]];
             mesh.polygon(corners.into_iter().map(|(at, foam)| {

@@ -8,7 +8,7 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 37] = [
+const PAGES: [(&str, &str); 38] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
@@ -38,6 +38,7 @@ const PAGES: [(&str, &str); 37] = [
     ("level/legend", "levels"),
     ("level/lighting", "light"),
     ("level/objectives", "levels"),
+    ("level/paving", "light"),
     ("level/prefabs", "prefabs"),
     ("level/scenery", "light"),
     ("level/script", "dialogue"),

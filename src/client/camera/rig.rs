@@ -230,6 +230,8 @@ impl CameraRig {
         if self.distance > EXPLORING_DISTANCE {
             (self.focus, self.distance) = (point, EXPLORING_DISTANCE);
             self.focus = self.inside_the_scene(point);
+        } else {
+            self.shows_all_from = self.shows_all_from.and(Some(self.distance));
         }
     }
 

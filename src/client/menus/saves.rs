@@ -227,6 +227,9 @@ fn rows(
             });
             clicked = clicked.or(row.clicked().then(|| (i, row.double_clicked())));
         }
+        if !files.list.items.is_empty() {
+            widgets::fill_with_empty_rows(ui, height);
+        }
     });
     ui.add_space(6.0);
     clicked

@@ -9,6 +9,8 @@ use bevy_egui::egui::{
 use super::icons;
 use super::{record_button, theme};
 
+const ROW_HEIGHT: f32 = 50.0;
+
 #[derive(Default)]
 pub(crate) struct ListRow<'a> {
     pub icon: &'a str,
@@ -25,7 +27,7 @@ pub(crate) struct ListRow<'a> {
 impl Widget for ListRow<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), 50.0), Sense::CLICK);
+            ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
         if !ui.is_rect_visible(rect) {
             return response;
         }
@@ -86,4 +88,21 @@ pub(crate) fn list(ui: &mut Ui, id: &str, height: f32, rows: impl FnOnce(&mut Ui
             ui.spacing_mut().item_spacing.y = 4.0;
             ui.vertical(rows);
         });
+}
+
+/// Adds empty slots until the rows of a list are `height` tall, so that a short list does not look like a blank page.
+pub(crate) fn fill_with_empty_rows(ui: &mut Ui, height: f32) {
+    while ui.min_rect().height() + ui.spacing().item_spacing.y + ROW_HEIGHT <= height {
+        let (rect, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+        ui.painter()
+            .rect_filled(rect, 5.0, Color32::from_black_alpha(60));
+        icons::paint(
+            ui.painter(),
+            rect.left_center() + vec2(36.0, 0.0),
+            "runestone",
+            24.0,
+            theme::RAISED,
+        );
+    }
 }

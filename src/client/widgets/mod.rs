@@ -48,7 +48,7 @@ pub(crate) use health::HealthForecast;
 pub(crate) use hero_card::HeroCard;
 pub(crate) use hud::Hud;
 pub(crate) use labels::{SceneLabel, SceneLabels, Tokens, Tooltips};
-pub(crate) use list::{ListRow, list};
+pub(crate) use list::{ListRow, fill_with_empty_rows, list};
 pub(crate) use notice::Notice;
 pub(crate) use panels::{
     button_row, checkbox, choice, fact, fall_back_button, hint, modal, page_in, panel, side_page,

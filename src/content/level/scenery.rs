@@ -27,7 +27,7 @@ pub(crate) struct Scenery {
     pub reeds: Option<Id<Model>>,
     /// Whether the wilderness has no crags.
     pub flat: bool,
-    /// Whether the map is a room, with rock against its outer walls.
+    /// Whether the map is a room, with rock all round it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub underground: bool,
     /// What lies here and there on open ground, in place of the style's.

@@ -111,10 +111,10 @@ pub(super) fn add_mound(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell
         point(way * if is_level { reach } else { 0.36 }, 0.0)
     };
     let top = point(Vec2::X * 0.16, 0.26 + 0.12 * land.random(cell, 109));
-    let ground = land.snow_color(land.nearest(cell).0, cell.centre(), height);
     for spoke in 0..SPOKES {
         mesh.face(&[top, rim(spoke), rim(spoke + 1)], |at| {
-            (ground * if at == top { 1.3 } else { 1.0 }).extend(shade.sunlight(at, 0.3))
+            (land.surface_color(cell, at.xz(), None) * if at == top { 1.6 } else { 1.05 })
+                .extend(shade.sunlight(at, 0.3))
         });
     }
 }

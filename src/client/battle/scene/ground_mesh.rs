@@ -51,15 +51,15 @@ pub(super) fn add_top(
             ([a, b, c], Vec2::new(-0.2, 0.2), 40),
             ([a, c, d], Vec2::new(0.2, -0.2), 41),
         ] {
-            let cover = land.cover_at(cell, cell.centre() + middle);
-            let normal = normal_of(&corners);
             // Each facet has a tone of its own, or level ground would be a smear.
             let tone = 0.96 + 0.1 * land.random(cell, salt);
             if land.is_a_crag(cell) {
-                let color = land.crag_color(cell, cell.centre() + middle, normal) * tone;
+                let color =
+                    land.crag_color(cell, cell.centre() + middle, normal_of(&corners)) * tone;
                 mesh.face(&corners, |point| color.extend(finish(point)));
                 continue;
             }
+            let cover = land.cover_at(cell, cell.centre() + middle);
             mesh.face(&corners, |point| {
                 let uv = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
                 lit(point, uv, cover) * Vec3::splat(tone).extend(1.0)

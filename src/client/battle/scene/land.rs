@@ -361,8 +361,7 @@ impl Land {
                     height + if is_in_front { BANK } else { ROCK_ROUND_A_ROOM },
                 )
             }
-            _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
-            _ if distance_outside > 0.0 && self.is_by_a_road(cell) => {
+            _ if cell.y >= grid.size().y || (distance_outside > 0.0 && self.is_by_a_road(cell)) => {
                 (Terrain::Floor, height + FRONT_BANK)
             }
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),

@@ -205,7 +205,9 @@ impl Land {
     fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
         let random = |salt| self.random(cell, salt);
         let distance_outside = self.distance_outside(cell.centre());
-        if distance_outside >= IN_THICK_FOG || self.level.scenery.underground {
+        // A skerry before the map is too low to be seen under a tree.
+        let is_a_skerry = cell.y >= self.level.grid.size().y && self.is_a_far_shore(cell);
+        if distance_outside >= IN_THICK_FOG || self.level.scenery.underground || is_a_skerry {
             return None;
         }
         let has_fallen = self.is_in_the_valley(cell);

@@ -1,4 +1,4 @@
-//! A rise that can be walked. It is two shallow treads in the ground's own colour, so that nobody takes it for a cliff.
+//! A rise that can be walked. It is a low riser over a sloping bank, in the ground's own colour, so that nobody takes it for a cliff.
 
 use bevy::prelude::*;
 
@@ -9,20 +9,14 @@ use crate::client::render::{MeshBuilder, Shade};
 use crate::grid::Cell;
 
 /// The points of a step's profile from its top to its foot, each as its shares of the run and of the drop.
-const PROFILE: [(f32, f32); 5] = [
-    (0.0, 0.0),
-    (0.16, 0.02),
-    (0.28, 0.47),
-    (0.86, 0.54),
-    (1.0, 1.0),
-];
-/// How dark each band between two of those points is, at its top and at its foot. Treads and risers take turns.
-const DARKNESS: [[f32; 2]; 4] = [[0.0, 0.0], [0.85, 1.0], [0.3, 0.1], [0.85, 1.0]];
+const PROFILE: [(f32, f32); 4] = [(0.0, 0.0), (0.14, 0.03), (0.3, 0.62), (1.0, 1.0)];
+/// How dark each band between two of those points is, at its top and at its foot. They are the lip, the riser and the bank.
+const DARKNESS: [[f32; 2]; 3] = [[0.0, 0.0], [0.85, 1.0], [0.1, 0.4]];
 /// The darkest part of a riser has this share of the ground's shade, and this share of the sun whatever shades it.
 const RISER_TONE: f32 = 0.56;
 const RISER_SUN: f32 = 0.45;
 
-/// Adds the treads between two cells. They are lit as level ground is, so that each is one band all round its hill.
+/// Adds the bands between two cells. They are lit as level ground is, so that each is one band all round its hill.
 pub(super) fn add_step(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
@@ -31,13 +25,13 @@ pub(super) fn add_step(
 ) {
     let edge = |(run, drop): (f32, f32)| {
         [(top_left, bottom_left), (top_right, bottom_right)].map(|(top, bottom)| {
-            // The lower tread wanders up and down, or a hill would look like a stack of plates.
-            let stray = 0.8 * drop * (1.0 - drop) * land.noise_at(top.xz(), Vec2::splat(4.5));
+            // The top of the bank wanders up and down, or a hill would look like a stack of plates.
+            let stray = 1.5 * drop * (1.0 - drop) * land.noise_at(top.xz(), Vec2::splat(4.5));
             top.lerp(bottom, run)
                 .with_y(top.y.lerp(bottom.y, drop + stray))
         })
     };
-    // A road runs on over the treads.
+    // A road runs on over the step.
     let cover = land.cover_at(cell, top_left.midpoint(top_right).xz());
     let ground = land.surface_color(
         cell,
@@ -53,7 +47,7 @@ pub(super) fn add_step(
     };
     for (pair, [high, low]) in PROFILE.windows(2).zip(DARKNESS) {
         let ([left, right], [low_left, low_right]) = (edge(pair[0]), edge(pair[1]));
-        // The usual camera cannot see a riser that is turned away, so the tread darkens towards it.
+        // The usual camera cannot see a riser that is turned away, so the lip darkens towards it.
         let low = if is_turned_away(side) { 1.0 } else { low };
         mesh.polygon(
             [
@@ -73,7 +67,7 @@ mod tests {
     use crate::testing::{TestGame, content, level};
 
     #[test]
-    fn a_step_has_a_pale_tread_half_way_down_between_two_dark_risers() {
+    fn a_step_has_a_dark_riser_over_a_pale_bank() {
         let level = level(&TestGame::level_text("11111 W...d", ""));
         let land = Land::new(level.clone(), level.grid.clone(), content());
         let shade = Shade::of_ground(Vec3::ONE.normalize(), land.bounds(), 0.25, |at| {
@@ -97,11 +91,11 @@ mod tests {
                 .step_by(2)
                 .map(|([at, ..], _, color)| (at.y, color.y)),
         );
-        let [_, (_, upper), (height, tread), (_, lower)] = bands[..] else {
+        let [_, (_, riser), (height, bank)] = bands[..] else {
             panic!("{bands:?}");
         };
         assert!(
-            (0.2..0.45).contains(&height) && tread > 2.0 * upper.max(lower),
+            (0.0..0.45).contains(&height) && bank > 2.0 * riser,
             "{bands:?}"
         );
     }

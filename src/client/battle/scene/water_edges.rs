@@ -53,6 +53,16 @@ pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, si
                 )
             }));
         }
+        // A streak of foam tapers both ways, just clear of the sheet.
+        let first = 2 + usize::from(land.random(Cell::containing(9.0 * left[2].0.xz()), 5) < 0.5);
+        let streak = [(0, 0.5), (1, 0.25), (2, 0.5), (1, 0.75)].map(|(row, across)| {
+            left[first + row].0.lerp(right[first + row].0, across) + out * 0.04
+        });
+        mesh.polygon(
+            streak
+                .into_iter()
+                .map(|at| (at, linear(palette::SNOW).extend(Finish::WATER))),
+        );
     }
 }
 

@@ -213,6 +213,36 @@ mod tests {
     use super::*;
 
     #[test]
+    fn stars_hardly_brighten_what_water_reflects() {
+        let brightest = |stars| {
+            let source = CubemapSource::Painted {
+                clouds: 0.0,
+                stars,
+                aurora: None,
+                peaks: None,
+            };
+            let sky = Sky {
+                horizon: Rgb([0; 3]),
+                zenith: None,
+            };
+            let colors = CubemapSampler::new(
+                &Cubemap {
+                    source,
+                    image: None,
+                },
+                sky,
+            )
+            .reflections();
+            colors.iter().map(|it| it.y).fold(0.0, f32::max)
+        };
+        assert!(
+            brightest(0.0) == 0.0 && brightest(1.0) < 0.12,
+            "{}",
+            brightest(1.0)
+        );
+    }
+
+    #[test]
     fn each_layout_of_an_image_faces_the_same_way() {
         let shade = |value: u32| image::Rgb([value as u8; 3]);
         let row = RgbImage::from_fn(24, 4, |x, _| shade(x / 4));

@@ -18,7 +18,7 @@ pub(super) struct Sweep {
 impl Sweep {
     /// The nearest place begins at once.
     pub fn new(effect: &Particles, from: Vec3, places: Vec<Vec3>) -> Self {
-        let due = |at: Vec3| at.distance(from) / effect.sweep;
+        let due = |at: Vec3| effect.seconds_to_sweep(at.distance(from));
         Self {
             effect: effect.clone(),
             seconds: places.iter().copied().map(due).fold(f32::MAX, f32::min),

@@ -94,6 +94,15 @@ impl Particles {
     /// The largest multiplier that `sizes` may hold.
     pub const MAX_SIZE_MULTIPLIER: f32 = 3.0;
 
+    /// Returns how long the effect takes to spread over a distance.
+    pub fn seconds_to_sweep(&self, distance: f32) -> f32 {
+        if self.sweep > 0.0 {
+            distance / self.sweep
+        } else {
+            0.0
+        }
+    }
+
     pub fn size_at(&self, age: f32) -> f32 {
         let (from, to, share) = surrounding_stops(
             (0.0, self.sizes.first().map_or(1.0, |it| it.1)),

@@ -365,6 +365,32 @@ mod tests {
     use crate::testing::{TestGame, level};
 
     #[test]
+    fn the_rounded_outline_of_a_range_has_no_gaps() {
+        let level = level(&TestGame::level_text("W.... ..... ....d", ""));
+        let cells = [(1, 1), (2, 1), (3, 1), (2, 2)].map(|(x, y)| Cell::new(x, y));
+        let (inside, (border, _)) = (
+            HashSet::from_iter(cells),
+            border_and_shared_sides(&level.grid, &cells),
+        );
+        let pieces = Vec::from_iter(
+            border
+                .into_iter()
+                .map(|it| rounded_side(&level.grid, &inside, it)),
+        );
+        assert_eq!(pieces.len(), 10);
+        for (end, _) in pieces.iter().map(|it| it[it.len() - 1]) {
+            assert_eq!(
+                pieces
+                    .iter()
+                    .filter(|it| it[0].0.abs_diff_eq(end, 1e-4))
+                    .count(),
+                1,
+                "{end}"
+            );
+        }
+    }
+
+    #[test]
     fn a_wash_lies_on_each_cell_of_ground_and_on_no_other() {
         let level = level(&TestGame::level_text("W~.#._d", ""));
         let (cells, mut mesh) = (Vec::from_iter(level.grid.cells()), MeshBuilder::default());

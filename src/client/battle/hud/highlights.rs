@@ -3,6 +3,7 @@
 
 use bevy::prelude::*;
 
+use crate::client::battle::input::preview::PartInAChain;
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection};
@@ -89,7 +90,21 @@ pub(crate) fn tint(
     mut models: Query<&mut AnimatedModel>,
     mut tinted: Local<Vec<Entity>>,
 ) {
+    let changed = plan
+        .preview
+        .units
+        .keys()
+        .filter(|_| playback.is_caught_up());
+    let is_a_victim =
+        |it: &&Unit| plan.preview.part_in_a_long_chain(it) == Some(PartInAChain::Victim);
+    let victims = Vec::from_iter(
+        changed
+            .filter_map(|&id| field.get(id))
+            .filter(is_a_victim)
+            .map(|it| it.id),
+    );
     let (units, color): (Vec<UnitId>, _) = match pointed_at(&field, &selection, &playback) {
+        _ if !victims.is_empty() => (victims, (palette::DANGER, STRONG)),
         Some(enemy) if enemy.side == Side::Enemy => (
             field.pack(enemy.leader).map(|unit| unit.id).collect(),
             (palette::GLOW, FAINT),
@@ -102,24 +117,6 @@ pub(crate) fn tint(
             (
                 blows.filter_map(|(attacker, _)| attacker).collect(),
                 (palette::DANGER, FAINT),
-            )
-        }
-        None if plan.preview.is_a_long_chain() && playback.is_caught_up() => {
-            // Those that burst have numbers, and keep their own colours.
-            let bursts = |id| {
-                plan.preview
-                    .chain
-                    .iter()
-                    .any(|&(unit, _)| unit == id && !field[id].side.is_with(Side::Party))
-            };
-            let felled = plan
-                .preview
-                .units
-                .iter()
-                .filter(|&(&id, it)| it.dies && !bursts(id));
-            (
-                felled.map(|(&id, _)| id).collect(),
-                (palette::DANGER, STRONG),
             )
         }
         None => (Vec::new(), (palette::WHITE, 0.0)),

@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Color32};
 
 use super::floaters::signed;
 use crate::client::battle::Forecasts;
-use crate::client::battle::input::preview::{Preview, UnitChange};
+use crate::client::battle::input::preview::{PartInAChain, Preview, UnitChange};
 use crate::client::battle::input::selection::carded_units;
 use crate::client::battle::scene::UnitView;
 use crate::client::camera::ScreenProjection;
@@ -245,20 +245,13 @@ impl UnitLabeller<'_, '_, '_> {
     }
 
     fn preview_badge(&self, unit: UnitId, change: &UnitChange) -> Option<SceneLabel> {
-        let chain = self
-            .preview
-            .filter(|it| it.is_a_long_chain())
-            .map(|it| &it.chain_links);
-        let cell = change.thrown.map_or(self.field[unit].cell(), |(_, to)| to);
+        // In a long chain the links are numbered and the rest are only tinted, or the route would be lost.
+        match self.preview?.part_in_a_long_chain(&self.field[unit]) {
+            Some(PartInAChain::Link(index)) => return Some(SceneLabel::ChainLink(index + 1)),
+            Some(PartInAChain::Victim) => return None,
+            None => {}
+        }
         let text = match change.health {
-            // In a long chain the links are numbered and the rest are only tinted, or the route would be lost.
-            _ if change.dies
-                && !self.field[unit].side.is_with(Side::Party)
-                && let Some(links) = chain =>
-            {
-                let link = links.iter().position(|&[_, to]| to == cell);
-                return link.map(|i| SceneLabel::ChainLink(i + 1));
-            }
             _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
             0 => change.resists.then_some("Immune")?.to_owned(),
             health => signed(health),

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::content::{Content, Id, Skill, Status};
+use crate::content::{Content, Id, Side, Skill, Status};
 use crate::grid::Cell;
 use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Refusal, UnitId, Verdict, preview, resolve_aim,
+    BattleOrder, Battlefield, Outcome, Refusal, Unit, UnitId, Verdict, preview, resolve_aim,
 };
 
 #[derive(Default)]
@@ -26,9 +26,21 @@ pub(crate) struct Preview {
     pub verdict: Option<Verdict>,
 }
 
+/// What a long chain of reactions would make of a unit that is not of the party.
+#[derive(Debug, PartialEq)]
+pub(crate) enum PartInAChain {
+    /// The unit would burst, as the link of this index.
+    Link(usize),
+    Victim,
+}
+
 impl Preview {
-    pub fn is_a_long_chain(&self) -> bool {
-        self.chain_links.len() > 1
+    pub fn part_in_a_long_chain(&self, unit: &Unit) -> Option<PartInAChain> {
+        let is_told = self.chain_links.len() > 1 && !unit.side.is_with(Side::Party);
+        let change = self.units.get(&unit.id).filter(|it| it.dies && is_told)?;
+        let cell = change.thrown.map_or(unit.cell(), |(_, to)| to);
+        let link = self.chain_links.iter().position(|&[_, to]| to == cell);
+        Some(link.map_or(PartInAChain::Victim, PartInAChain::Link))
     }
 }
 
@@ -206,6 +218,25 @@ mod tests {
         let (preview, _) = Preview::of(battle.field(), &content(), &[bolt]).unwrap();
         let columns = Vec::from_iter(preview.chain_links.iter().map(|link| link.map(|it| it.x)));
         assert_eq!(columns, [[0, 4], [4, 6], [6, 8]]);
+    }
+
+    #[test]
+    fn a_long_chain_numbers_those_that_burst_and_tells_them_from_its_victims() {
+        let objects = r#"objects: [(kind: "keg", at: (4, 0)), (kind: "keg", at: (6, 0))]"#;
+        let battle = TestGame::from_text(&TestGame::level_text("E......d........d", objects));
+        let bolt = BattleOrder::UseSkill {
+            unit: UnitId(0),
+            skill: "fire_bolt".into(),
+            aim: Cell::new(4, 0),
+        };
+        let (preview, _) = Preview::of(battle.field(), &content(), &[bolt]).unwrap();
+        let parts = [0, 4, 6, 7, 16]
+            .map(|x| preview.part_in_a_long_chain(&battle.field()[battle.at(x, 0)]));
+        let [first, second] = [0, 1].map(|index| Some(PartInAChain::Link(index)));
+        assert_eq!(
+            parts,
+            [None, first, second, Some(PartInAChain::Victim), None]
+        );
     }
 
     #[test]

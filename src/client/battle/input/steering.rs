@@ -151,3 +151,20 @@ fn along_the_grid(heading: Vec2) -> Vec2 {
     let way = Vec2::from_angle((heading.to_angle() / FRAC_PI_4).round() * FRAC_PI_4);
     way.round().normalize() * heading.length()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_steers_exactly_along_the_grid_in_a_view_that_is_turned_a_little() {
+        for way in crate::grid::DIRECTIONS.map(|it| it.as_vec2().normalize()) {
+            let heading = along_the_grid(Vec2::from_angle(0.26).rotate(way));
+            assert!(
+                heading.abs_diff_eq(way, 1e-6) && (heading.x == 0.0) == (way.x == 0.0),
+                "{way} {heading}"
+            );
+        }
+        assert_eq!(along_the_grid(Vec2::ZERO), Vec2::ZERO);
+    }
+}

@@ -220,11 +220,7 @@ fn duration(outcome: &Outcome, damage: u32, is_horde: bool, content: &Content) -
                 .iter()
                 .map(|it| it.centre().distance(from.centre()))
                 .fold(0.0, f32::max);
-            let sweep = if effect.sweep > 0.0 {
-                (0.7 * reach / effect.sweep).min(MAX_LINGER_SECONDS)
-            } else {
-                0.0
-            };
+            let sweep = effect.seconds_to_sweep(0.7 * reach).min(MAX_LINGER_SECONDS);
             (effect.seconds.min(MAX_LINGER_SECONDS) + sweep, sweep)
         }
         Outcome::Cued(Cue::Wait(seconds)) => waited_for(*seconds),

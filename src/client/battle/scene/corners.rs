@@ -17,8 +17,7 @@ pub(super) fn ends_of(cell: Cell, side: IVec2) -> [Vec2; 2] {
 impl Land {
     /// Returns how far a corner on the map's edge, or near it, is moved outwards so that the edge winds.
     fn bulge(&self, corner: Vec2) -> Vec3 {
-        let level = &self.level;
-        if level.is_joined() || level.sculpture.is_some() || level.scenery.underground {
+        if !self.stands_alone() || self.level.scenery.underground {
             return Vec3::ZERO;
         }
         let last = self.grid.size().as_vec2() - 1.0;

@@ -18,12 +18,13 @@ const RIDGE: f32 = 0.55;
 const BEFORE_A_ROOM: f32 = 0.4;
 
 impl Land {
+    /// Whether the land round the map is made up here. That of a joined or a sculpted map is its own.
+    pub(super) fn stands_alone(&self) -> bool {
+        !self.level.is_joined() && self.level.sculpture.is_none()
+    }
+
     pub(super) fn has_rugged_wilderness(&self) -> bool {
-        let level = &self.level;
-        !level.scenery.flat
-            && !level.scenery.underground
-            && !level.is_joined()
-            && level.sculpture.is_none()
+        self.stands_alone() && !self.level.scenery.flat && !self.level.scenery.underground
     }
 
     /// Returns the cells round the map.
@@ -65,7 +66,7 @@ impl Land {
 
     /// Returns the cells of the crags, each with how many cells it lies from their foot. Roads and props keep their ground.
     pub(super) fn find_crags(&self) -> HashMap<Cell, u8> {
-        let is_a_room = self.level.scenery.underground;
+        let is_a_room = self.level.scenery.underground && self.stands_alone();
         if !self.has_rugged_wilderness() && !is_a_room {
             return HashMap::new();
         }
@@ -159,6 +160,8 @@ mod tests {
             );
         }
         assert!(crags("scenery: (flat: true)").is_empty());
+        assert!(crags("scenery: (underground: true)").contains_key(&Cell::new(5, 10)));
+        assert!(crags(r#"scenery: (underground: true), area: (id: "a", joined: true)"#).is_empty());
     }
 
     #[test]

@@ -11,6 +11,7 @@ use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 /// Each cover lies this far over the last, and under any track or overlay.
 const COVER_LIFT: f32 = 0.0006;
+
 pub(super) fn add_top(
     mesh: &mut MeshBuilder,
     land: &Land,

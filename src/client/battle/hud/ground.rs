@@ -407,7 +407,7 @@ mod tests {
         let level = level(&TestGame::level_text("W.... ..... ....d", ""));
         let (cell, mut mesh) = (Cell::new(2, 1), MeshBuilder::default());
         wash(&mut mesh, &level.grid, &[cell], palette::TELEGRAPH);
-        let line = mesh.triangles().filter(|(.., color)| color.w > 0.2);
+        let line = mesh.triangles().filter(|(.., color)| color.w > 0.35);
         let steps = |at: Vec3| (at.xz() - cell.centre()).abs().element_sum();
         let reaches = Vec::from_iter(line.flat_map(|(corners, ..)| corners.map(steps)));
         assert_eq!(reaches.len(), 4 * 2 * 3);

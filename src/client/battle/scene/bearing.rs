@@ -76,11 +76,9 @@ fn is_a_gate(land: &Land, cell: Cell) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     fn bearing_on(map: &str, walls: &str) -> Bearing {
-        let level = level(&TestGame::level_text(map, &format!("walls: [{walls:?}]")));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map(map, &format!("walls: [{walls:?}]"));
         Bearing::of(&land, Cell::new(0, 2))
     }
 

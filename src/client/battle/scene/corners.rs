@@ -151,16 +151,12 @@ impl Land {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn a_step_is_rounded_beside_a_tree_and_square_beside_masonry() {
         let rounding = |walls: &str| {
-            let level = level(&TestGame::level_text(
-                "W.... .#11. .111. ....d",
-                &format!("walls: [{walls:?}]"),
-            ));
-            Land::new(level.clone(), level.grid.clone(), content()).rounding(Vec2::new(1.5, 1.5))
+            Land::of_map("W.... .#11. .111. ....d", &format!("walls: [{walls:?}]"))
+                .rounding(Vec2::new(1.5, 1.5))
         };
         assert_ne!(rounding("pine"), Vec2::ZERO);
         assert_eq!(rounding("masonry"), Vec2::ZERO);

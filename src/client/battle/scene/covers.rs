@@ -178,8 +178,7 @@ mod tests {
     fn a_prop_that_paves_lays_stones_on_open_floor_and_shows_its_parts_elsewhere() {
         let prop = |x| format!(r#"(model: "flagstones", at: ({x}, 1), blocks: false)"#);
         let props = format!("props: [{}, {}]", prop(1), prop(5));
-        let level = level(&TestGame::level_text("W.....d .....~. .......", &props));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map("W.....d .....~. .......", &props);
         let look = |x| {
             let cell = Cell::new(x, 1);
             let stones = land

@@ -138,7 +138,6 @@ impl Land {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn crags_stand_behind_and_beside_a_map_but_not_on_it_or_before_it_or_on_its_road() {
@@ -148,8 +147,7 @@ mod tests {
                 ".".repeat(18),
                 format!("{} ", ".".repeat(20)).repeat(9)
             );
-            let level = level(&TestGame::level_text(&map, fields));
-            Land::new(level.clone(), level.grid.clone(), content()).find_crags()
+            Land::of_map(&map, fields).find_crags()
         };
         let found = crags(r##"paving: [(at: (10, 4), size: (60, 1), color: "#a8957e")]"##);
         assert!(found.len() > 100);
@@ -167,11 +165,7 @@ mod tests {
     #[test]
     fn a_crag_begins_at_the_edge_of_the_map_and_rises_even_between_its_ridges() {
         let rows = format!("{} ", ".".repeat(30)).repeat(9);
-        let level = level(&TestGame::level_text(
-            &format!("{rows} W{}d", ".".repeat(28)),
-            "",
-        ));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map(&format!("{rows} W{}d", ".".repeat(28)), "");
         for x in 0..29u8 {
             let rises = [-0.5, -1.5, -3.5].map(|y| land.crag_at(Vec2::new(f32::from(x) + 0.5, y)));
             assert!(

@@ -243,8 +243,7 @@ mod tests {
     #[test]
     fn snow_is_banked_against_a_cliff_and_leaves_the_middles_of_cells_clear() {
         let map = format!("{} W{}d", "4".repeat(30), ".".repeat(28));
-        let level = level(&TestGame::level_text(&map, ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map(&map, "");
         let area = land.bounds();
         let shade = Shade::of_ground(Vec3::ONE.normalize(), area, 0.25, |at| land.height_at(at));
         let mut mesh = MeshBuilder::default();

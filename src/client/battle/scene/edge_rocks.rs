@@ -63,18 +63,10 @@ impl Land {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
-
-    /// Returns the land of a map of 12 by 8 cells with this last row.
-    fn land(last_row: &str, fields: &str) -> Land {
-        let map = format!("W..........d {} {last_row}", "............ ".repeat(6));
-        let level = level(&TestGame::level_text(&map, fields));
-        Land::new(level.clone(), level.grid.clone(), content())
-    }
 
     #[test]
     fn rocks_line_the_brink_where_a_unit_can_stand_and_leave_the_middle_of_its_cell_clear() {
-        let land = land("....~~#_....", "");
+        let land = Land::with_last_row("....~~#_....", "");
         for cell in (1..11).map(|x| Cell::new(x, 7)) {
             let rocks = Vec::from_iter(land.edge_rocks_on(cell));
             assert_eq!(rocks.is_empty(), (4..8).contains(&cell.x), "{cell:?}");
@@ -84,7 +76,7 @@ mod tests {
 
     #[test]
     fn rocks_lie_across_a_road_that_leaves_the_map_and_not_under_a_crag() {
-        let land = land(
+        let land = Land::with_last_row(
             "............",
             r##"paving: [(at: (2, 0), size: (1, 20), color: "#a8957e")]"##,
         );
@@ -96,7 +88,7 @@ mod tests {
 
     #[test]
     fn a_room_has_rocks_on_its_outer_walls_and_none_at_its_door() {
-        let land = land("#####.######", "scenery: (underground: true)");
+        let land = Land::with_last_row("#####.######", "scenery: (underground: true)");
         assert_eq!(
             [3, 4, 5].map(|x| land.edge_rocks_on(Cell::new(x, 7)).count()),
             [2, 0, 0]

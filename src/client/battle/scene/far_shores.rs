@@ -110,13 +110,11 @@ pub(super) fn add_pinnacle(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, c
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     /// Returns the far shores of a map that is 30 cells wide, with this `rim` for its first and last rows.
     fn far_shores(rim: &str) -> Vec<Cell> {
         let map = format!("{rim} W{}d {rim}", ".".repeat(28));
-        let level = level(&TestGame::level_text(&map, ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map(&map, "");
         for &cell in land.far_shores.keys() {
             assert_eq!(land.column(cell).0, Terrain::Floor);
             assert!(land.distance_outside(cell.centre()) > GAP);
@@ -133,8 +131,7 @@ mod tests {
 
     #[test]
     fn no_water_meets_a_chasm_outside_the_map() {
-        let level = level(&TestGame::level_text("____~~~~ W......d", ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map("____~~~~ W......d", "");
         let terrain = |cell| land.column(cell).0;
         let mut chasms = land
             .wilderness()

@@ -223,8 +223,7 @@ mod tests {
 
     #[test]
     fn a_ridge_of_one_cell_keeps_over_half_its_width_at_its_end() {
-        let level = level(&TestGame::level_text("W.... .222. ....d", ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map("W.... .222. ....d", "");
         let (terrain, height) = land.column(Cell::new(1, 1));
         let [back, front] = [0.5, 1.5].map(|y| corner(&land, Vec2::new(0.5, y), terrain, height));
         assert!(front.z - back.z > 0.6, "{back} {front}");

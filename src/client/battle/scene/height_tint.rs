@@ -75,7 +75,6 @@ mod tests {
     use super::*;
     use crate::client::battle::scene::land::Land;
     use crate::grid::Cell;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn each_tier_of_a_hill_is_brighter_than_the_last_by_day_and_more_so_at_night_or_with_an_upland()
@@ -83,8 +82,7 @@ mod tests {
         let night = r##"lights: [Directional(bearing: 215, elevation: 38, color: "#c8f0e6", strength: 0.42)], environment: (above: "#66749c")"##;
         let moor = r##"scenery: (ground: "#748a50", upland: "#f0eee0")"##;
         for (look, least_ratio) in [("", 1.07), (night, 1.18), (moor, 1.3)] {
-            let level = level(&TestGame::level_text("W...... 1234... ......d", look));
-            let land = Land::new(level.clone(), level.grid.clone(), content());
+            let land = Land::of_map("W...... 1234... ......d", look);
             let shades = [4, 0, 1, 2, 3].map(|x| {
                 let height = land.column(Cell::new(x, 1)).1;
                 land.snow_color(&land, Vec2::ZERO, height).y

@@ -382,16 +382,31 @@ impl Land {
 }
 
 #[cfg(test)]
+impl Land {
+    /// Returns the land of a level with these rows, which spaces part, and these other fields.
+    pub(super) fn of_map(map: &str, fields: &str) -> Self {
+        use crate::testing::{TestGame, content, level};
+
+        let level = level(&TestGame::level_text(map, fields));
+        Self::new(level.clone(), level.grid.clone(), content())
+    }
+
+    /// Returns the land of an open map of 12 by 8 cells with this last row.
+    pub(super) fn with_last_row(last_row: &str, fields: &str) -> Self {
+        let map = format!("W..........d {} {last_row}", "............ ".repeat(6));
+        Self::of_map(&map, fields)
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn rock_stands_against_a_room_and_not_against_a_walled_yard() {
         let outside = |field: &str| {
             let fields = format!(r#"walls: ["vault"], scenery: ({field}: true), snowfall: 0"#);
-            let level = level(&TestGame::level_text("##### #W.d# #####", &fields));
-            Land::new(level.clone(), level.grid.clone(), content())
+            Land::of_map("##### #W.d# #####", &fields)
                 .column(Cell::new(2, -1))
                 .1
         };
@@ -404,8 +419,7 @@ mod tests {
     #[test]
     fn a_river_runs_on_past_the_edge_of_the_map_and_a_trickle_does_not() {
         let has_water_outside = |map| {
-            let level = level(&TestGame::level_text(map, ""));
-            let land = Land::new(level.clone(), level.grid.clone(), content());
+            let land = Land::of_map(map, "");
             (0..7).any(|x| land.column(Cell::new(x, 3)).0 == Terrain::Water)
         };
         assert!(has_water_outside("W.....d ..~~... ..~~~.."));

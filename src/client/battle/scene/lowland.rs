@@ -96,18 +96,13 @@ impl Land {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
-
-    /// Returns the land of a map of 12 by 8 cells with this last row.
-    fn land(last_row: &str, fields: &str) -> Land {
-        let map = format!("W..........d {} {last_row}", "............ ".repeat(6));
-        let level = level(&TestGame::level_text(&map, fields));
-        Land::new(level.clone(), level.grid.clone(), content())
-    }
 
     #[test]
     fn the_land_before_a_map_is_a_valley_that_a_river_falls_into_or_else_the_sea() {
-        let (river, coast) = (land("....~~~.....", ""), land("...~~~~~~...", ""));
+        let (river, coast) = (
+            Land::with_last_row("....~~~.....", ""),
+            Land::with_last_row("...~~~~~~...", ""),
+        );
         let (terrain, height) = river.column(Cell::new(5, 8));
         assert!(terrain == Terrain::Water && height < VALLEY_FLOOR);
         assert!((-3..15).all(|x| river.is_in_the_valley(Cell::new(x, 8))));
@@ -117,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_chasm_by_the_sea_ends_at_a_rim_of_one_cell() {
-        let land = land("~~~~~~..___.", "");
+        let land = Land::with_last_row("~~~~~~..___.", "");
         assert_eq!(
             [7, 8, 9].map(|y| land.column(Cell::new(9, y)).0),
             [Terrain::Chasm, Terrain::Floor, Terrain::Water]
@@ -127,13 +122,13 @@ mod tests {
     #[test]
     fn a_road_and_a_prop_keep_their_ground_and_a_flat_map_has_no_lowland() {
         let fields = r##"paving: [(at: (6, 6), size: (40, 1), color: "#a8957e")], props: [(model: "cart", at: (4, 10))]"##;
-        let kept = land("............", fields);
+        let kept = Land::with_last_row("............", fields);
         for cell in [Cell::new(-4, 6), Cell::new(4, 10)] {
             assert!(kept.column(cell).1 > 0.0, "{cell:?}");
         }
         assert!(kept.is_in_the_valley(Cell::new(9, 10)));
         assert!(
-            land("............", "scenery: (flat: true)")
+            Land::with_last_row("............", "scenery: (flat: true)")
                 .lowland
                 .is_empty()
         );
@@ -141,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_large_prop_keeps_all_the_ground_that_it_covers() {
-        let land = land(
+        let land = Land::with_last_row(
             "............",
             r#"props: [(model: "boulder", at: (5, 13), scale: 6)]"#,
         );
@@ -150,14 +145,14 @@ mod tests {
 
     #[test]
     fn a_summit_has_the_valley_all_round_it_and_no_rocks_on_its_brink() {
-        let land = land("............", "edge: Cliff");
+        let land = Land::with_last_row("............", "edge: Cliff");
         assert!(land.wilderness().all(|it| land.is_in_the_valley(it)));
         assert_eq!(land.edge_rocks_on(Cell::new(5, 7)).count(), 0);
     }
 
     #[test]
     fn mist_lies_thinly_on_the_wilderness_and_deep_in_the_valley_but_never_on_the_map() {
-        let land = land("............", "");
+        let land = Land::with_last_row("............", "");
         let mist = |y, z| land.mist_on(Cell::new(5, z))(y);
         assert_eq!(mist(VALLEY_FLOOR, 10), THICKEST_MIST);
         assert_eq!([mist(0.0, 10), mist(2.0, -2)], [WILD_MIST; 2]);

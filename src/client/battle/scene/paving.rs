@@ -170,7 +170,6 @@ fn axes(paving: &Paving) -> (Vec2, Vec2) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn ice_lies_on_the_plain_and_on_no_hill_but_the_one_that_it_is_put_on() {
@@ -178,8 +177,7 @@ mod tests {
             let paving = format!(
                 r##"paving: [(at: ({middle}, 1), size: (20, 20), color: "#808080", pattern: Ice)]"##
             );
-            let level = level(&TestGame::level_text("W....d ...1.. ......", &paving));
-            let land = Land::new(level.clone(), level.grid.clone(), content());
+            let land = Land::of_map("W....d ...1.. ......", &paving);
             [2, 3].map(|x| {
                 let cell = Cell::new(x, 1);
                 let color = |cover| land.surface_color(cell, cell.centre(), cover);
@@ -198,8 +196,7 @@ mod tests {
                 let paving = format!(
                     r##"paving: [(at: (6, 6), size: {size:?}, color: "#808080", pattern: {pattern})]"##
                 );
-                let level = level(&TestGame::level_text(&map, &paving));
-                let land = Land::new(level.clone(), level.grid.clone(), content());
+                let land = Land::of_map(&map, &paving);
                 let has_fragments = |by: IVec2| {
                     !land
                         .pattern(Cover::Paving(0), Cell::new(6, 6) + by)

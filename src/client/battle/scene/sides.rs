@@ -314,8 +314,7 @@ mod tests {
     #[test]
     fn a_river_has_a_shore_except_where_it_meets_a_ford() {
         let ford = r##"paving: [(at: (2, 1), size: (1, 1), color: "#6a9fb8", pattern: Shallows)]"##;
-        let level = level(&TestGame::level_text("W.~.. ..... ..~.d", ford));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map("W.~.. ..... ..~.d", ford);
         assert_eq!(land.face(Cell::new(1, 0), IVec2::X), Face::Shore);
         for side in [IVec2::Y, IVec2::NEG_Y] {
             assert_eq!(

@@ -234,16 +234,14 @@ mod tests {
 
     #[test]
     fn flights_that_join_are_one_staircase() {
-        let level = level(&TestGame::level_text("333333 332233 331133 W....d", ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map("333333 332233 331133 W....d", "");
         let ends = land.staircases().map(|it| (it.head.z, it.foot.z));
         assert_eq!(Vec::from_iter(ends), [(1.0, 3.0)]);
     }
 
     #[test]
     fn stairs_behind_their_plateau_are_hidden_until_they_are_seen_from_their_own_side() {
-        let level = level(&TestGame::level_text("W.....d 3321... 3333333", ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map("W.....d 3321... 3333333", "");
         let hidden = |z| land.hidden_stairs(Vec3::new(3.0, 24.0, z)).count();
         assert_eq!([20.0, -20.0].map(hidden), [1, 0]);
     }
@@ -283,9 +281,7 @@ mod tests {
             let fields = format!(
                 "walls: [{walls:?}], ground: [Plateau(at: (2, 2), size: (3, 5), height: 1)]"
             );
-            let level = level(&TestGame::level_text("W#.. .... .#.. .#.d", &fields));
-            Land::new(level.clone(), level.grid.clone(), content())
-                .has_stairs(Cell::new(1, 1), IVec2::NEG_X)
+            Land::of_map("W#.. .... .#.. .#.d", &fields).has_stairs(Cell::new(1, 1), IVec2::NEG_X)
         };
         assert_eq!(["masonry", "pine"].map(gateway), [true, false]);
     }

@@ -64,12 +64,10 @@ pub(super) fn add_step(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn a_step_has_a_dark_riser_over_a_pale_bank() {
-        let level = level(&TestGame::level_text("11111 W...d", ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map("11111 W...d", "");
         let shade = Shade::of_ground(Vec3::ONE.normalize(), land.bounds(), 0.25, |at| {
             land.height_at(at)
         });

@@ -110,15 +110,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{TestGame, content, level, seeded};
+    use crate::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(64))]
 
         #[test]
         fn stones_with_no_joints_cover_their_cell_once(x in -20..500, y in -20..500, size in 0.25..2.5f32) {
-            let level = level(&TestGame::level_text("W.d", ""));
-            let land = Land::new(level.clone(), level.grid.clone(), content());
+            let land = Land::of_map("W.d", "");
             let covered: f32 = land.stones(Cell::new(x, y), size, 0.0).iter().map(Fragment::area).sum();
             prop_assert!((covered - 1.0).abs() < 0.02, "{covered}");
         }

@@ -202,16 +202,11 @@ fn add_shelf(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], colo
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn foam_and_ice_keep_to_the_shore_and_are_dim_in_the_wilderness() {
         let sea = format!("{} ", "~".repeat(20)).repeat(3);
-        let level = level(&TestGame::level_text(
-            &format!("W{}d {sea}", ".".repeat(18)),
-            "",
-        ));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let land = Land::of_map(&format!("W{}d {sea}", ".".repeat(18)), "");
         let brightest = |columns: std::ops::Range<i32>| {
             let mut mesh = MeshBuilder::default();
             for cell in columns.map(|x| Cell::new(x, 1)) {

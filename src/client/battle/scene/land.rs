@@ -382,25 +382,23 @@ impl Land {
 }
 
 #[cfg(test)]
-impl Land {
-    /// Returns the land of a level with these rows, which spaces part, and these other fields.
-    pub(super) fn of_map(map: &str, fields: &str) -> Self {
-        use crate::testing::{TestGame, content, level};
-
-        let level = level(&TestGame::level_text(map, fields));
-        Self::new(level.clone(), level.grid.clone(), content())
-    }
-
-    /// Returns the land of an open map of 12 by 8 cells with this last row.
-    pub(super) fn with_last_row(last_row: &str, fields: &str) -> Self {
-        let map = format!("W..........d {} {last_row}", "............ ".repeat(6));
-        Self::of_map(&map, fields)
-    }
-}
-
-#[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    impl Land {
+        /// Returns the land of a level with these rows, which spaces part, and these other fields.
+        pub(crate) fn of_map(map: &str, fields: &str) -> Self {
+            let level = level(&TestGame::level_text(map, fields));
+            Self::new(level.clone(), level.grid.clone(), content())
+        }
+
+        /// Returns the land of an open map of 12 by 8 cells with this last row.
+        pub(crate) fn with_last_row(last_row: &str, fields: &str) -> Self {
+            let map = format!("W..........d {} {last_row}", "............ ".repeat(6));
+            Self::of_map(&map, fields)
+        }
+    }
 
     #[test]
     fn rock_stands_against_a_room_and_not_against_a_walled_yard() {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::dressing::tracks;
+use super::dressing::footpaths;
 use super::ground::Ground;
 use super::layout::Layout;
 use super::vetting::{try_odds, vet};
@@ -38,7 +38,7 @@ pub(super) struct Battle {
 
 struct Draft {
     signature: Signature,
-    /// The level's text, up to its paving. The tracks in that are laid only once its ground is known to be sound.
+    /// The level's text, up to its paving. The footpaths in that are laid only once its ground is known to be sound.
     fields: String,
     /// The cells that enemies come from, with the flank last.
     entries: [Cell; 3],
@@ -57,8 +57,8 @@ impl Draft {
     fn finish(self, region: &Region, grid: &Grid) -> Battle {
         let [first, second, _] = self.entries;
         let worn = region
-            .track
-            .map(|color| tracks(grid, [first, second], self.camp, color));
+            .footpath
+            .map(|color| footpaths(grid, [first, second], self.camp, color));
         Battle {
             text: self.text(&[region.paving.clone(), worn.unwrap_or_default()].concat()),
             signature: self.signature,

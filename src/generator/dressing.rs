@@ -1,4 +1,4 @@
-//! What a generated battle has only for its looks: tracks that lead to its camp, and landmarks behind it. Neither draws a random number,
+//! What a generated battle has only for its looks: footpaths that lead to its camp, and landmarks behind it. Neither draws a random number,
 //! so neither changes a fight.
 
 use bevy::math::Vec2;
@@ -7,16 +7,16 @@ use super::ground::Ground;
 use crate::content::{Paving, PavingPattern, Prop, Region, Rgb};
 use crate::grid::{Cell, Grid, Mover};
 
-const TRACK_WIDTH: f32 = 1.3;
-/// A straight stretch of track passes within this many cells of each step that it stands for.
+const FOOTPATH_WIDTH: f32 = 1.3;
+/// A straight stretch of footpath passes within this many cells of each step that it stands for.
 const SLACK: f32 = 0.6;
 /// Each landmark stands this share of the way along the map, and is turned by this many degrees.
 const PLACES: [(f32, f32); 3] = [(0.2, 25.0), (0.52, -10.0), (0.82, -30.0)];
 /// A landmark stands this far behind the map's first row.
 const BEHIND: f32 = 2.4;
 
-/// Returns the tracks that the horde would wear on its way from each of its `entries` to the `camp`.
-pub(super) fn tracks(grid: &Grid, entries: [Cell; 2], camp: Cell, color: Rgb) -> Vec<Paving> {
+/// Returns the footpaths that the horde would wear on its way from each of its `entries` to the `camp`.
+pub(super) fn footpaths(grid: &Grid, entries: [Cell; 2], camp: Cell, color: Rgb) -> Vec<Paving> {
     let paths = entries
         .into_iter()
         .filter_map(|entry| grid.path(entry, camp, Mover::WALKER).map(|it| (entry, it)));
@@ -26,7 +26,10 @@ pub(super) fn tracks(grid: &Grid, entries: [Cell; 2], camp: Cell, color: Rgb) ->
     });
     let paving = |[from, to]: [Vec2; 2]| Paving {
         at: from.midpoint(to),
-        size: Vec2::new((from.distance(to) + 0.8 * TRACK_WIDTH).round(), TRACK_WIDTH),
+        size: Vec2::new(
+            (from.distance(to) + 0.8 * FOOTPATH_WIDTH).round(),
+            FOOTPATH_WIDTH,
+        ),
         color,
         drift: 0.0,
         pattern: PavingPattern::Plain,
@@ -91,10 +94,10 @@ mod tests {
     use crate::testing::{TestGame, level};
 
     #[test]
-    fn a_track_leads_through_the_gap_in_a_wall_and_not_over_the_wall() {
+    fn a_footpath_leads_through_the_gap_in_a_wall_and_not_over_the_wall() {
         let map = "d....#....W .....#..... .....#..... .....#..... ...........";
         let level = level(&TestGame::level_text(map, ""));
-        let tracks = tracks(
+        let footpaths = footpaths(
             &level.grid,
             [Cell::new(0, 0); 2],
             Cell::new(10, 0),
@@ -102,14 +105,17 @@ mod tests {
         );
         let is_paved = |&(x, y): &(i32, i32)| {
             let at = Cell::new(x, y).centre();
-            tracks
+            footpaths
                 .iter()
                 .any(|it| it.local(at).abs().cmple(it.size / 2.0).all())
         };
-        assert!([(0, 0), (5, 4), (10, 0)].iter().all(is_paved), "{tracks:?}");
+        assert!(
+            [(0, 0), (5, 4), (10, 0)].iter().all(is_paved),
+            "{footpaths:?}"
+        );
         assert!(
             ![(5, 0), (5, 1), (5, 2), (0, 4)].iter().any(is_paved),
-            "{tracks:?}"
+            "{footpaths:?}"
         );
     }
 }

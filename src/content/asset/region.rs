@@ -50,9 +50,9 @@ pub(crate) struct Region {
     pub scenery: Scenery,
     #[serde(default)]
     pub paving: Vec<Paving>,
-    /// The colour of the tracks that lead from the horde to the party in its battles, if it has any.
+    /// The colour of the footpaths that lead from the horde to the party in its battles, if it has any.
     #[serde(default)]
-    pub track: Option<Rgb>,
+    pub footpath: Option<Rgb>,
     /// The model that lies off a battle's northern shore.
     #[serde(default)]
     pub offshore: Option<Id<Model>>,

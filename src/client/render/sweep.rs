@@ -44,7 +44,9 @@ pub(super) fn start_due_bursts(
 ) {
     for (entity, mut sweep) in &mut sweeps {
         let places = sweep.advance(time.delta_secs());
-        emitter.burst(&sweep.effect, places);
+        if !places.is_empty() {
+            emitter.burst(&sweep.effect, places);
+        }
         if sweep.waiting.is_empty() {
             commands.entity(entity).despawn();
         }

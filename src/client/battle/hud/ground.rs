@@ -57,7 +57,7 @@ pub(crate) fn region(
     opacity: f32,
 ) {
     fill(mesh, grid, cells.iter().copied(), color, opacity);
-    let (border, shared) = border_and_shared_sides(grid, cells);
+    let (border, shared) = border_and_shared_sides(grid, &cells.iter().copied().collect());
     lines(mesh, grid, &shared, GRID_LINE, color);
     lines(mesh, grid, &border, OUTLINE, color);
 }
@@ -99,7 +99,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
     let middle = |(cell, side): (Cell, IVec2)| {
         cell_ground(grid, cell) + LIFT + side.extend(0).xzy().as_vec3() * 0.48
     };
-    for (cell, side) in border_and_shared_sides(grid, cells).0 {
+    for (cell, side) in border_and_shared_sides(grid, &inside).0 {
         let next = next_side((cell, side), 1, |it| inside.contains(&it));
         let ends = [(cell, side), next];
         if ends.into_iter().any(is_open) && !grid.has_cliff_between(cell, next.0) {
@@ -148,8 +148,8 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
 /// Draws a range as a grid, with a glow inside its outline. A fill would hide the land, and a software
 /// renderer is slow to blend so many pixels.
 pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    let (border, shared) = border_and_shared_sides(grid, cells);
     let inside: HashSet<Cell> = cells.iter().copied().collect();
+    let (border, shared) = border_and_shared_sides(grid, &inside);
     let pieces = Vec::from_iter(border.iter().map(|&side| rounded_side(grid, &inside, side)));
     for piece in &pieces {
         for pair in piece.windows(2) {
@@ -189,18 +189,13 @@ fn rounded_side(
         let (next, way) = next_side((cell, out), turn, |it| inside.contains(&it));
         (way != out && grid.height(next) == grid.height(cell)).then_some(flat(way))
     };
-    let reach = |turn| {
-        if bend(turn).is_some() {
-            0.5 - ROUNDING
-        } else {
-            0.5
-        }
-    };
+    let [before, after] = [-1, 1].map(bend);
+    let reach = |bend: Option<Vec3>| 0.5 - bend.map_or(0.0, |_| ROUNDING);
     let mut points = vec![
-        (middle - along * reach(-1), flat(out)),
-        (middle + along * reach(1), flat(out)),
+        (middle - along * reach(before), flat(out)),
+        (middle + along * reach(after), flat(out)),
     ];
-    if let Some(way) = bend(1) {
+    if let Some(way) = after {
         let (corner, onward) = (middle + along / 2.0, Vec3::new(-way.z, 0.0, way.x));
         let curve = |t: f32| corner + ROUNDING * (onward * t * t - along * (1.0 - t) * (1.0 - t));
         points.extend([0.5, 1.0].map(|t| (curve(t), flat(out).lerp(way, t).normalize())));
@@ -223,14 +218,13 @@ fn fade(mesh: &mut MeshBuilder, [(from, a), (to, b)]: [(Vec3, Vec3); 2], color: 
 }
 
 pub(super) fn outline(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    let (border, _) = border_and_shared_sides(grid, cells);
+    let (border, _) = border_and_shared_sides(grid, &cells.iter().copied().collect());
     lines(mesh, grid, &border, OUTLINE, color);
 }
 
 type Sides = Vec<(Cell, IVec2)>;
 
-fn border_and_shared_sides(grid: &Grid, cells: &[Cell]) -> (Sides, Sides) {
-    let inside: HashSet<Cell> = cells.iter().copied().collect();
+fn border_and_shared_sides(grid: &Grid, inside: &HashSet<Cell>) -> (Sides, Sides) {
     let sides = inside
         .iter()
         .flat_map(|&cell| SIDES.map(|side| (cell, side)));
@@ -368,10 +362,8 @@ mod tests {
     fn the_rounded_outline_of_a_range_has_no_gaps() {
         let level = level(&TestGame::level_text("W.... ..... ....d", ""));
         let cells = [(1, 1), (2, 1), (3, 1), (2, 2)].map(|(x, y)| Cell::new(x, y));
-        let (inside, (border, _)) = (
-            HashSet::from_iter(cells),
-            border_and_shared_sides(&level.grid, &cells),
-        );
+        let inside = HashSet::from_iter(cells);
+        let (border, _) = border_and_shared_sides(&level.grid, &inside);
         let pieces = Vec::from_iter(
             border
                 .into_iter()

@@ -11,14 +11,14 @@ use super::transitions::{Room, begin_battle, exit_battle};
 use super::{Order, RunConfig};
 use crate::content::{
     Character, Combat, Content, Difficulty, DoorLevels, Feat, GameContent, Id, LoadedScenario,
-    LocationId, Relic, RelicHolder, Scenario, WorldMap,
+    LocationId, Relic, RelicHolder, Scenario, WorldMap, is_default,
 };
 use crate::overworld::{
     Atlas, EncounterId, Journey, Meeting, Navigation, PartyPlace, TravelOrder, TravelOutcome,
 };
 use crate::site::{Site, SiteOrder, Story};
 use crate::step::Queue;
-use crate::tactics::{BattleOrder, Battlefield, Phase, Verdict, is_default};
+use crate::tactics::{BattleOrder, Battlefield, Phase, Verdict};
 
 /// Packs stop growing at twice their size.
 pub(super) const MAX_GROWTH: u32 = 100;

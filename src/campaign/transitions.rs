@@ -10,6 +10,7 @@ use super::persistent_objects::Visit;
 use super::{ActiveScenario, Campaign, Fight, Stage};
 use crate::ai::form_initial_packs;
 use crate::content::RoadId;
+use crate::content::is_default;
 use crate::content::{
     Character, Content, GameContent, Id, InteractableKind, Level, Relic, RelicHolder, Scenario,
     Side, Spawn, Warband,
@@ -20,7 +21,6 @@ use crate::overworld::EncounterId;
 use crate::overworld::{Atlas, TravelOutcome};
 use crate::site::{CurrentLevel, Site, SiteOrder, SiteOutcome};
 use crate::step::Queue;
-use crate::tactics::is_default;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Refusal, Verdict};
 
 /// The level that a door or a join has led the party to.

@@ -76,4 +76,4 @@ pub(crate) use world::{
     EventChoice, Generated, Location, LocationId, RoadAction, RoadEvent, RoadId, RoadKind,
     SceneryFeature, Warband, WorldMap,
 };
-pub(crate) use write::{to_ron, write_atomic, write_new};
+pub(crate) use write::{is_default, to_ron, write_atomic, write_new};

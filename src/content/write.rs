@@ -1,4 +1,4 @@
-//! Atomic file writes: a file is written whole or not at all.
+//! Writes values as RON, and files atomically: a file is written whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -94,6 +94,11 @@ pub(crate) fn to_ron(value: &impl Serialize, depth: usize) -> String {
         .to_string_pretty(value, style)
         .expect("our own types hold only plain data")
         + "\n"
+}
+
+/// Returns whether a value is its default, so that `skip_serializing_if` can leave it out of a file.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[cfg(test)]

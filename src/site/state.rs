@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::dialogue::DialogueState;
-use crate::content::{DialogueLine, Flag, Flags, Id, Level};
+use crate::content::{DialogueLine, Flag, Flags, Id, Level, is_default};
 use crate::grid::Cell;
 use crate::step::Ticks;
-use crate::tactics::{Battlefield, UnitId, is_default};
+use crate::tactics::{Battlefield, UnitId};
 
 /// The state of a site. Only a level that [can be explored](Level::is_explorable) has one.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -108,8 +108,3 @@ fn advance_clock(
     resolver.advance_clock();
     outcomes.write_batch(resolver.finish());
 }
-
-/// Returns whether a value is its default, so that `skip_serializing_if` can leave it out of saves.
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -16,11 +16,11 @@ use serde::{Deserialize, Serialize};
 use super::{Campaign, Fight, RunConfig, Snapshot, Stage};
 use crate::content::{
     Combat, Diagnostic, Diagnostics, Difficulty, EmbeddedSources, LoadedScenario, MissingFields,
-    Report, Scenario, Source, Version, limits, to_ron,
+    Report, Scenario, Source, Version, is_default, limits, to_ron,
 };
 use crate::content::{Id, Level};
 use crate::overworld::{Journey, Navigation, PartyPlace};
-use crate::tactics::{Battlefield, Phase, Verdict, is_default};
+use crate::tactics::{Battlefield, Phase, Verdict};
 
 /// A save is written one value to a line down to this depth: each field of a unit, and each line of
 /// a level.

@@ -104,7 +104,7 @@ pub(crate) struct LevelFile {
     pub tips: Vec<Tip>,
     #[serde(default)]
     pub paving: Vec<Paving>,
-    #[serde(default, skip_serializing_if = "Scenery::is_default")]
+    #[serde(default, skip_serializing_if = "crate::content::is_default")]
     pub scenery: Scenery,
     /// How hard it snows, from 0 for not at all to 1 for a blizzard.
     #[serde(default = "default_snowfall")]

@@ -20,12 +20,8 @@ pub(crate) struct Paving {
     #[serde(default)]
     pub pattern: PavingPattern,
     /// The rotation of a plain paving, in degrees, as a prop's.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "crate::content::is_default")]
     pub turn: f32,
-}
-
-fn is_zero(number: &f32) -> bool {
-    *number == 0.0
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -53,10 +53,6 @@ const DENSITIES: RangeInclusive<f32> = 0.0..=4.0;
 const MAX_KINDS_OF_LITTER: usize = 8;
 
 impl Scenery {
-    pub fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
-
     pub fn check(&self, content: &Content, report: &mut Report) {
         for (field, model) in [
             ("tree", &self.tree),

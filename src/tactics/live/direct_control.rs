@@ -17,13 +17,13 @@ use crate::tactics::{Battlefield, Outcome, Phase, Resolver, Unit, UnitId};
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Controls {
     /// The direction to run in, at most 1 long.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub heading: Vec2,
     /// A press of the jump button, which the next tick uses up.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub jump: bool,
     /// Where the hero's flame is aimed, while the button is down.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub fire: Option<Vec2>,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct DirectControl {
     pub(super) was_firing: bool,
     /// The jump or drop that the hero is making by itself, and when it takes off.
     pub marker: Option<Jump>,
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub(super) takeoff: Takeoff,
 }
 

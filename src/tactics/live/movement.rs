@@ -37,14 +37,14 @@ pub(crate) struct Motion {
     pub oscillation: Oscillation,
     /// When the unit can act again.
     pub recovered_at: Ticks,
-    #[serde(rename = "drive", skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(rename = "drive", skip_serializing_if = "crate::content::is_default")]
     pub direct_control: Option<Box<DirectControl>>,
     /// The cell that a follower has been told to keep to.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub post: Option<Cell>,
     /// Whether a follower has reported that it finds no path. It will not do so again until it has
     /// found one.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub is_stranded: bool,
 }
 

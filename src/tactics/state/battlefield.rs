@@ -45,13 +45,13 @@ pub(crate) struct Battlefield {
     /// The level's objectives and triggers, which a save takes from its copy of the level.
     #[serde(skip)]
     pub(in crate::tactics) script: LevelScript,
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub progress: ObjectiveProgress,
     /// The indices of the triggers that wait for their events.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub armed_triggers: BTreeSet<usize>,
     /// The flags that hold. The site owns them, and keeps this copy true.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub flags: BTreeSet<Id<Flag>>,
     /// The script actions that only the site can do. It does them before the step ends.
     #[serde(skip)]
@@ -59,16 +59,16 @@ pub(crate) struct Battlefield {
     /// The reactions and triggers that have been set off. None is left when a step ends.
     #[serde(skip)]
     pub(in crate::tactics) responses: VecDeque<Response>,
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub(in crate::tactics) reactions_used: ReactionCounts,
     /// Whether the start of the first round has yet to be announced.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub is_opening: bool,
     /// Whether the party has taken a turn back in this battle.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub has_rewound: bool,
     /// The cells that heroes may still deploy on. The first other order of the turn ends that.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub deployment: BTreeSet<Cell>,
     /// The waves that have yet to arrive.
     pub waves: Vec<Wave>,
@@ -76,24 +76,24 @@ pub(crate) struct Battlefield {
     pub telegraphs: Vec<Telegraph>,
     pub hazards: Vec<Hazard>,
     /// Whether the battle is won or has no objective, so that the party is free to stay.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub is_at_peace: bool,
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub jumps: Vec<Jump>,
-    #[serde(rename = "decks", skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(rename = "decks", skip_serializing_if = "crate::content::is_default")]
     pub platforms: Vec<MovingPlatform>,
     /// The cells that are walls only because a solid interactable, such as a shut gate, stands on
     /// them.
-    #[serde(rename = "filled", skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(rename = "filled", skip_serializing_if = "crate::content::is_default")]
     pub(in crate::tactics) solid_cells: BTreeSet<Cell>,
     /// The cells that a gate, brambles or a moving platform may yet turn to floor.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub openable: Vec<Cell>,
     /// The cells that fire has touched. The site reads and clears this list.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub kindled: Vec<Cell>,
     /// The cells that units have entered, in order. The site reads and clears this list.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub entered: Vec<(UnitId, Cell)>,
     /// When anyone was last hurt, or a fight last began.
     #[serde(rename = "last_blow")]
@@ -106,7 +106,7 @@ pub(crate) struct Battlefield {
     #[serde(rename = "units")]
     roster: Roster,
     /// The bodies of the level's `Person` things. Their ids follow those of all other units.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub(in crate::tactics) people: Vec<Unit>,
 }
 

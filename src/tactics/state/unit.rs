@@ -74,30 +74,30 @@ pub(crate) struct Unit {
     /// of a hero no longer wakes it. It counts only on a leader.
     #[serde(
         rename = "resigned",
-        skip_serializing_if = "crate::tactics::is_default"
+        skip_serializing_if = "crate::content::is_default"
     )]
     pub is_resigned: bool,
     pub motion: Motion,
     /// The `id` of the unit's entry, by which triggers and objectives know it.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub label: Option<Id<UnitLabel>>,
     /// The unit's own name, if its entry gives one.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub name: Option<Arc<str>>,
     /// The side of whoever placed this object, which its skills then spare.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub placed_by: Option<Side>,
     /// Where an ally is walking to.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub goes_to: Option<Cell>,
     /// Whether a hero stays behind when the party leaves the level.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub is_guest: bool,
     /// For someone who can be talked to, the index among the level's things.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub thing: Option<usize>,
     /// The way that the unit's shield faces. It is zero if there is none, or it has been knocked aside.
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    #[serde(skip_serializing_if = "crate::content::is_default")]
     pub(in crate::tactics) facing: IVec2,
 }
 

@@ -106,20 +106,22 @@ pub(crate) fn draw_menu_button(
 ) -> Result {
     if can_pause(&screen) {
         widgets::button_row(egui.ctx_mut()?, Align2::RIGHT_TOP, |ui| {
-            if editor.is_some() {
-                Button::new("pencil_simple", "Editor").shield().tap(
-                    ui,
-                    Action::Playtest,
-                    &mut taps,
-                );
-            } else if *screen.get() == Screen::Battle {
-                Button::new("scroll", "Log")
+            widgets::rack(ui, |ui| {
+                if editor.is_some() {
+                    Button::new("pencil_simple", "Editor").shield().tap(
+                        ui,
+                        Action::Playtest,
+                        &mut taps,
+                    );
+                } else if *screen.get() == Screen::Battle {
+                    Button::new("scroll", "Log")
+                        .shield()
+                        .tap(ui, Action::Log, &mut taps);
+                }
+                Button::new("list", "Menu")
                     .shield()
-                    .tap(ui, Action::Log, &mut taps);
-            }
-            Button::new("list", "Menu")
-                .shield()
-                .tap(ui, Action::OpenMenu, &mut taps);
+                    .tap(ui, Action::OpenMenu, &mut taps);
+            });
         });
     }
     Ok(())

@@ -97,7 +97,7 @@ impl Button {
         }
     }
 
-    /// Makes the button a round shield, unless it is wide.
+    /// Makes the button a round shield, unless it is wide. Its label needs a rack or the longship behind it.
     pub fn shield(self) -> Self {
         match self.form {
             Form::Wide => self,
@@ -209,21 +209,16 @@ impl Button {
         let centre = rect.center_top() + vec2(0.0, SHIELD_RADIUS + 6.0);
         shields::shield(painter, centre, SHIELD_RADIUS, fill, rim);
         icons::paint(painter, centre, &self.icon, 25.0, self.inks()[2]);
-        // A short key sits on the shield's shoulder, and a long one on its top.
-        let shoulder = (SHIELD_RADIUS - small.size().x / 2.0).max(0.0);
-        for (words, align, at) in [
-            (label, Align2::CENTER_BOTTOM, rect.center_bottom()),
-            (
-                small,
-                Align2::CENTER_TOP,
-                rect.center_top() + vec2(shoulder, 0.0),
-            ),
-        ] {
-            let place = align.anchor_size(at, words.size());
-            if !words.text().is_empty() {
-                painter.rect_filled(place.expand2(vec2(3.0, 0.0)), 0.0, theme::SLATE);
-                painter.galley(place.min, words, theme::TEXT);
-            }
+        let place = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), label.size());
+        painter.galley(place.min, label, theme::TEXT);
+        if !small.text().is_empty() {
+            // A short key sits on the shield's shoulder, and a long one on its top.
+            let shoulder = (SHIELD_RADIUS - 4.0 - small.size().x / 2.0).max(0.0);
+            let place = Align2::CENTER_TOP
+                .anchor_size(rect.center_top() + vec2(shoulder, 1.0), small.size());
+            let tag = place.expand2(vec2(5.5, 1.0));
+            frames::plate(painter, tag, theme::SLATE, Stroke::new(1.0, rim));
+            painter.galley(place.min, small, theme::TEXT);
         }
     }
 }

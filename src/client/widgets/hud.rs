@@ -143,7 +143,7 @@ pub(crate) fn draw(
             }
             ui.spacing_mut().item_spacing.x = 3.0;
             if !hud.under_the_party.is_empty() {
-                ui.horizontal(|ui| buttons(ui, &hud.under_the_party));
+                panels::rack(ui, |ui| buttons(ui, &hud.under_the_party));
             }
         });
     }
@@ -156,7 +156,10 @@ pub(crate) fn draw(
         (Align2::CENTER_BOTTOM, &hud.middle),
     ] {
         if !row.is_empty() {
-            widgets::button_row(ctx, anchor, |ui| buttons(ui, row));
+            widgets::button_row(ctx, anchor, |ui| match anchor {
+                Align2::CENTER_BOTTOM => buttons(ui, row),
+                _ => panels::rack(ui, |ui| buttons(ui, row)),
+            });
         }
     }
     if let Some(summary) = &hud.summary {

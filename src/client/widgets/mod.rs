@@ -51,8 +51,8 @@ pub(crate) use labels::{SceneLabel, SceneLabels, Tokens, Tooltips};
 pub(crate) use list::{ListRow, fill_with_empty_rows, list};
 pub(crate) use notice::Notice;
 pub(crate) use panels::{
-    button_row, checkbox, choice, fact, fall_back_button, hint, modal, page_in, panel, side_page,
-    speech_panel, tip_panel,
+    button_row, checkbox, choice, fact, fall_back_button, hint, modal, page_in, panel, rack,
+    side_page, speech_panel, tip_panel,
 };
 pub(crate) use plates::Plates;
 

@@ -2,7 +2,9 @@
 //!
 //! Panels are egui areas, since only those can be told from the map beneath them.
 
-use bevy_egui::egui::{self, Align2, Area, Color32, Context, Rect, RichText, Ui, Vec2, vec2};
+use bevy_egui::egui::{
+    self, Align, Align2, Area, Color32, Context, Rect, RichText, Ui, Vec2, vec2,
+};
 
 use super::drawn_buttons::{focus, record_button};
 use super::icons;
@@ -12,9 +14,10 @@ use crate::client::render::palette;
 use crate::content::{Id, Model};
 
 const EDGE: f32 = 10.0;
+const HINT_HEIGHT: f32 = 22.0;
 const PAGE_MARGIN: f32 = 22.0;
 /// About how much of its corner a tip takes up, with the buttons under it.
-pub(super) const TIP_ROOM: Vec2 = vec2(305.0, 205.0);
+pub(super) const TIP_ROOM: Vec2 = vec2(305.0, 220.0);
 
 pub(crate) fn panel(
     ctx: &Context,
@@ -61,8 +64,7 @@ pub(crate) fn speech_panel(
 
 /// Draws a read-only panel in the lower left corner, or in the right one if that would hide any of the `heroes`.
 pub(crate) fn tip_panel(ctx: &Context, hud: &Hud, heroes: &[Rect], contents: impl FnOnce(&mut Ui)) {
-    const BUTTONS: f32 = 84.0;
-    const HINT: f32 = 16.0;
+    const BUTTONS: f32 = Button::SHIELD_HEIGHT + HINT_HEIGHT + EDGE;
     /// In a narrower window, the corners are too near to the skills and the hint.
     const WIDE: f32 = 1260.0;
 
@@ -76,10 +78,9 @@ pub(crate) fn tip_panel(ctx: &Context, hud: &Hud, heroes: &[Rect], contents: imp
             true => (Align2::RIGHT_BOTTOM, -EDGE, &hud.right),
             false => (Align2::LEFT_BOTTOM, EDGE, &hud.left),
         };
-    let gap = match (screen.width() > WIDE, buttons.is_empty()) {
-        (true, true) => EDGE,
-        (true, false) => BUTTONS,
-        (false, _) => BUTTONS + HINT,
+    let gap = match screen.width() > WIDE && buttons.is_empty() {
+        true => EDGE,
+        false => BUTTONS,
     };
     let area = Area::new("board".into()).anchor(corner, [inward, -gap]);
     read_only(area, "board", ctx, |ui| {
@@ -165,27 +166,30 @@ pub(super) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
         });
 }
 
-/// Draws the line that says what can be done next. Clicks go through it, and it fades under the pointer.
+/// Draws the line that says what can be done next, under the buttons. Clicks go through it, and it fades under the pointer.
 pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
-    let above_buttons = vec2(0.0, -Button::SHIELD_HEIGHT - 7.0);
-    let area = Area::new("hint".into()).anchor(Align2::CENTER_BOTTOM, above_buttons);
+    let area = Area::new("hint".into()).anchor(Align2::CENTER_BOTTOM, Vec2::ZERO);
     read_only(area, "hint", ctx, |ui| {
         let text = RichText::new(Prompts::of(ctx).fill(text)).size(14.0);
         let fill = match warning {
             true => theme::DANGER_FILL,
-            false => theme::SLATE.gamma_multiply(0.93),
+            false => theme::SLATE,
         };
         let cloth = ui.painter().add(egui::Shape::Noop);
-        let frame = egui::Frame::new().inner_margin(vec2(18.0, 2.0));
+        let frame = egui::Frame::new().inner_margin(vec2(26.0, 3.0));
         let label = frame.show(ui, |ui| ui.add(egui::Label::new(text).extend()));
         ui.painter()
-            .set(cloth, shields::ribbon(label.response.rect, fill));
+            .set(cloth, shields::sill(label.response.rect, fill));
     });
 }
 
 /// Draws buttons side by side, against an edge of the screen. Those in the middle hang on a longship.
 pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mut Ui)) {
-    let offset = -anchor.to_sign() * vec2(EDGE, 4.0);
+    let gap = match anchor.y() {
+        Align::BOTTOM => HINT_HEIGHT + 4.0,
+        _ => 4.0,
+    };
+    let offset = -anchor.to_sign() * vec2(EDGE, gap);
     Area::new(egui::Id::new(("buttons", anchor)))
         .anchor(anchor, offset)
         .fade_in(false)
@@ -197,6 +201,17 @@ pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mu
                 shields::longship(&paint::under_panels(ctx), hull);
             }
         });
+}
+
+/// Adds shields side by side, on a plank that bears their labels.
+pub(crate) fn rack(ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) {
+    let painter = ui.ctx().layer_painter(ui.layer_id());
+    let slot = painter.add(egui::Shape::Noop);
+    let row = ui.horizontal(buttons).response.rect;
+    if ui.is_visible() {
+        let plank = row.expand(4.0).with_min_y(row.top() + 34.0);
+        painter.set(slot, shields::plank(plank));
+    }
 }
 
 /// Adds a numbered dialogue answer, as tall as its words need.

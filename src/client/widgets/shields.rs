@@ -84,6 +84,30 @@ pub(super) fn ribbon(rect: Rect, fill: Color32) -> Shape {
     Shape::convex_polygon(corners, fill, Stroke::NONE)
 }
 
+/// Returns a board that stands on the bottom of the screen, and whose ends slope.
+pub(super) fn sill(rect: Rect, fill: Color32) -> Shape {
+    let (slope, below) = (vec2(0.7 * rect.height(), 0.0), vec2(0.0, 2.0));
+    let corners = vec![
+        rect.left_top() + slope,
+        rect.right_top() - slope,
+        rect.right_bottom() + below,
+        rect.left_bottom() + below,
+    ];
+    Shape::convex_polygon(corners, fill, Stroke::new(1.5, theme::BRONZE))
+}
+
+/// Returns a plank that shields hang on. It narrows towards its lower edge, as a hull does.
+pub(super) fn plank(rect: Rect) -> Shape {
+    let inset = vec2(5.0, 0.0);
+    let corners = vec![
+        rect.left_top(),
+        rect.right_top(),
+        rect.right_bottom() - inset,
+        rect.left_bottom() + inset,
+    ];
+    Shape::convex_polygon(corners, theme::SLATE, Stroke::new(1.5, theme::BRONZE))
+}
+
 /// Paints the planks of a hull whose gunwale is the top of `rect`, and which narrows towards its keel.
 /// The prows rise at its ends.
 pub(super) fn longship(painter: &Painter, rect: Rect) {

@@ -79,8 +79,11 @@ pub(crate) fn draw(
     labels: Res<SceneLabels>,
     tokens: Res<Tokens>,
 ) -> Result {
+    const LINK_ROOM: f32 = 46.0;
+
     let painter = paint::under_panels(egui.ctx_mut()?);
     let (mut plates, mut pointers) = (Plates::new(&painter), Vec::new());
+    let mut numbered: Vec<egui::Pos2> = Vec::new();
     for rect in tokens.iter().flat_map(Token::rects) {
         plates.keep_off(rect);
     }
@@ -108,7 +111,13 @@ pub(crate) fn draw(
                 painter.circle(at, 9.5, fill, (1.0, Color32::WHITE));
                 icons::paint(&painter, at, "skull", 12.0, Color32::WHITE);
             }
+            // Numbers that touch would hide the chain, so a link beside an earlier one is only a bead on it.
+            SceneLabel::ChainLink(_) if numbered.iter().any(|it| it.distance(at) < LINK_ROOM) => {
+                shields::disc(&painter, at, 5.5, theme::SLATE);
+                shields::disc(&painter, at, 4.0, theme::AMBER);
+            }
             SceneLabel::ChainLink(number) => {
+                numbered.push(at);
                 shields::disc(&painter, at, 9.5, theme::SLATE);
                 shields::disc(&painter, at, 8.0, theme::AMBER);
                 painter.text(

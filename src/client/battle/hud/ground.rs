@@ -24,8 +24,8 @@ const OUTLINE: Line = Line {
     inset: 0.03,
     opacity: 1.0,
 };
-/// The outline of a range is drawn over a dark edge, which shows it on ice, and has a pale core, which shows it at night.
-const RANGE_OUTLINE: [(f32, f32); 3] = [(0.15, 0.3), (0.09, 1.0), (0.008, 0.6)];
+/// The width and the opacity of a range's pale edge, which shows it at night, and of its outline over that.
+const RANGE_OUTLINE: [(f32, f32); 2] = [(0.125, 0.4), (0.075, 1.0)];
 /// The corners of a range are rounded over this much of each side.
 const ROUNDING: f32 = 0.26;
 const GRID_LINE: Line = Line {
@@ -158,11 +158,7 @@ pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
     }
     lines(mesh, grid, &shared, GRID_HIGHLIGHT, palette::WHITE);
     lines(mesh, grid, &shared, GRID_LINE, color);
-    for ((width, opacity), color) in
-        RANGE_OUTLINE
-            .into_iter()
-            .zip([palette::NIGHT, color, palette::WHITE])
-    {
+    for ((width, opacity), color) in RANGE_OUTLINE.into_iter().zip([palette::WHITE, color]) {
         for piece in &pieces {
             let points = Vec::from_iter(piece.iter().map(|&(at, _)| at));
             mesh.stroke(&points, width, linear(color).extend(opacity));
@@ -220,6 +216,21 @@ fn fade(mesh: &mut MeshBuilder, [(from, a), (to, b)]: [(Vec3, Vec3); 2], color: 
 pub(super) fn outline(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let (border, _) = border_and_shared_sides(grid, &cells.iter().copied().collect());
     lines(mesh, grid, &border, OUTLINE, color);
+}
+
+/// Marks the corners of a cell. They are pale with a dark edge, so that they show on any ground.
+pub(super) fn brackets(mesh: &mut MeshBuilder, grid: &Grid, cell: Cell) {
+    const ARM: f32 = 0.24;
+
+    let middle = cell_ground(grid, cell) + LIFT;
+    for (width, color) in [(0.11, palette::NIGHT), (0.06, palette::WHITE)] {
+        for side in SIDES {
+            let [out, along] = [side, side.perp()].map(|it| it.extend(0).xzy().as_vec3());
+            let corner = middle + (out + along) * 0.45;
+            let line = [corner - out * ARM, corner, corner - along * ARM];
+            mesh.stroke(&line, width, linear(color).extend(1.0));
+        }
+    }
 }
 
 type Sides = Vec<(Cell, IVec2)>;

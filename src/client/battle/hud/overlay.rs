@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::entrance::Entrance;
 use super::ground::{
-    LIFT, area, arrow, circle, dashed_line, hatch, outline, range, region, route, wash,
+    LIFT, area, arrow, brackets, circle, dashed_line, hatch, outline, range, region, route, wash,
 };
 use super::landings::Landings;
 use crate::campaign::Order;
@@ -93,7 +93,7 @@ pub(crate) fn draw(
         .cursor
         .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
     {
-        outline(&mut ground, grid, &[cursor], palette::NIGHT);
+        brackets(&mut ground, grid, cursor);
     }
     drape(&mut ground, grid);
     drape(&mut lasting, grid);

@@ -152,7 +152,10 @@ impl UnitLabeller<'_, '_, '_> {
                 _ => (figure.chest, badge),
             }));
         }
-        badges.sort_by_key(|(_, it)| matches!(it, SceneLabel::ChainLink(_)));
+        badges.sort_by_key(|(_, it)| match *it {
+            SceneLabel::ChainLink(number) => Some(number),
+            _ => None,
+        });
         labels.append(&mut badges);
         token::place(&mut tokens, &others);
         (labels, tokens)
@@ -294,7 +297,7 @@ impl UnitLabeller<'_, '_, '_> {
     }
 }
 
-/// A hero has a whole token only if it is in danger or could be lost from sight, since tokens bury a small party.
+/// A unit has a whole token only if it is in danger or could be lost from sight, since tokens bury a small party.
 /// `health` is what has been shown, since the rules are ahead of that.
 fn token_look(
     (unit, health): (&Unit, u32),
@@ -308,8 +311,13 @@ fn token_look(
         true => is_selected,
         false => field.enemies().filter(is_near).count() >= HEMMED_IN,
     };
-    let is_whole = unit.side != Side::Party
-        || may_be_lost
+    // A boss and a shrine are too large to be lost. An ally that walks could be taken for anyone.
+    let needs_finding = match unit.side {
+        Side::Party => may_be_lost,
+        Side::Enemy => is_far_off,
+        Side::Ally | Side::Object => unit.speed > 0,
+    };
+    let is_whole = needs_finding
         || 2 * health < unit.max_health
         || matches!(forecast, HealthForecast::Falls { .. });
     match (is_whole, forecast.figure()) {
@@ -343,5 +351,27 @@ mod tests {
         assert_eq!(look("Wd", safe, far_and_selected), TokenLook::Whole);
         assert_eq!(look("ddd .W. ddd", safe, near), TokenLook::Whole);
         assert_eq!(look("ddd .W. ddd", safe, far), TokenLook::Hidden);
+    }
+
+    #[test]
+    fn an_ally_that_walks_has_a_token_and_a_boss_has_one_only_from_far_off() {
+        let battle = TestGame::from_text(
+            r#"(map: ["......", "......"], party: [(kind: "ember", at: (0, 0))],
+                allies: [(kind: "shrine", at: (1, 0)), (kind: "warden", at: (2, 0))],
+                enemies: [(kind: "barrow_king", at: (4, 0))])"#,
+        );
+        let looks = |is_far_off| {
+            ["shrine", "warden", "barrow_king"].map(|kind| {
+                let field = battle.field();
+                let mut others = field.defenders().chain(field.enemies());
+                let unit = others.find(|it| it.kind.as_str() == kind).unwrap();
+                token_look((unit, unit.health), field, default(), (is_far_off, false))
+                    == TokenLook::Whole
+            })
+        };
+        assert_eq!(
+            [false, true].map(looks),
+            [[false, true, false], [false, true, true]]
+        );
     }
 }

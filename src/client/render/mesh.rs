@@ -176,14 +176,14 @@ impl MeshBuilder {
         self.positions.len()
     }
 
-    /// Puts the vertices from the `first` on in the mist. `thickness` gives the share of the fog's colour at a height.
+    /// Puts the vertices from the `first` on in the mist. `thickness` gives the share of the fog's colour at a point.
     /// What glows shines through it.
-    pub fn add_mist(&mut self, first: usize, thickness: impl Fn(f32) -> f32) {
+    pub fn add_mist(&mut self, first: usize, thickness: impl Fn(Vec3) -> f32) {
         for (at, color) in self.positions[first..]
             .iter()
             .zip(&mut self.colors[first..])
         {
-            let share = thickness(at.y);
+            let share = thickness(*at);
             if share > 0.0 && (color.w <= Finish::SUNLIT || color.w == Finish::WATER) {
                 color.w = -share;
             }

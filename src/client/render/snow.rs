@@ -8,7 +8,7 @@ use super::{Atmosphere, Materials, MeshBuilder, hash_noise};
 use crate::client::camera::CameraRig;
 use crate::client::state::{AddFrameSystems, FrameSystems};
 
-const FLAKES_IN_A_BLIZZARD: f32 = 3000.0;
+const FLAKES_IN_A_BLIZZARD: f32 = 1800.0;
 
 pub(crate) fn plugin(app: &mut App) {
     let paint = app.world().resource::<Materials>().snow.clone();

@@ -102,12 +102,9 @@ pub(super) fn mesh_chunk(
             });
         }
         // A wild tree is misted as a whole, or it would fade like a ghost. A prop is a landmark, and has mist only in the valley.
-        let at_the_ground = mist(land.column(cell).1 + 1.0);
+        let at_the_ground = mist(cell.centre().extend(land.column(cell).1 + 1.0).xzy());
         if is_wild || land.is_in_the_valley(cell) {
-            solid.add_mist(
-                first,
-                |height| if is_wild { at_the_ground } else { mist(height) },
-            );
+            solid.add_mist(first, |at| if is_wild { at_the_ground } else { mist(at) });
         }
         let first = solid.vertex_count();
         add_ground(&mut solid, land, &shade, cell);

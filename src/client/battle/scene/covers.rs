@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::land::Land;
-use super::paving::{MAX_BEND, bend};
+use super::paving::{MAX_BEND, bend, is_narrow};
 use crate::client::render::palette::{self, linear};
 use crate::content::{PavingPattern, Prop, Rgb};
 use crate::grid::{Cell, DIRECTIONS, Terrain};
@@ -84,6 +84,11 @@ impl Land {
             self.pattern_of(cover, cell),
             None | Some(PavingPattern::Plain | PavingPattern::Road | PavingPattern::Shallows)
         )
+    }
+
+    /// Whether a cover is a road or a path.
+    pub(super) fn is_a_way(&self, cover: Cover, cell: Cell) -> bool {
+        matches!(cover, Cover::Paving(index) if is_narrow(&self.nearest(cell).0.level.paving[index]))
     }
 
     /// Returns the shallow water that covers the middle of a cell, if any does.

@@ -105,7 +105,7 @@ impl Land {
         // The first cell is always bare, so that the edge of the map has a dark line.
         let is_covered = !is_a_room && self.crags[&cell] > 1 && normal.y > STEEP - 0.6 * streak;
         // In the mist only its colour shows which way a facet leans.
-        let lean = (normal.x * if is_a_room || is_covered { -0.7 } else { -1.5 }).exp();
+        let lean = (normal.x * if is_a_room || is_covered { -0.7 } else { -1.0 }).exp();
         match is_covered {
             true => self.surface_color(cell, point, None) * 1.5 * lean,
             false => self.wild_rock_color() * lean,

@@ -29,10 +29,12 @@ impl Land {
                 let random = |more: u64| self.random(cell + side, salt + more);
                 let at = left.lerp(right, along + 0.2 * (random(0) - 0.5))
                     + out * side.extend(0).xzy().as_vec3();
-                let girth = 0.5 + 0.4 * random(1).powi(2);
+                // The rocks are large in some reaches and small in others, or they would look like beads on a string.
+                let reach = self.noise_at(at.xz() + 43.0, Vec2::splat(3.4));
+                let girth = (0.46 + 0.45 * reach + 0.4 * random(1).powi(3)).clamp(0.26, 1.0);
                 let place = Transform::from_translation(at - Vec3::Y * 0.05 * size * size)
                     .with_rotation(Quat::from_rotation_y(40.0 * random(2)))
-                    .with_scale(size * Vec3::new(girth, 0.4 + 0.5 * girth * random(3), girth));
+                    .with_scale(size * girth * Vec3::new(1.0, 0.7 + 0.4 * random(3), 1.0));
                 (
                     self.own_or(&self.level.scenery.boulder, ModelRole::Rock),
                     place,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
 use super::height_tint::HeightTint;
-use super::paving::MAX_BEND;
+use super::paving::{MAX_BEND, is_narrow};
 use super::sculpted::triangles_by_cell;
 use super::stairs::WaysUp;
 use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise};
@@ -63,7 +63,7 @@ fn flows_out(grid: &Grid, cell: Cell) -> bool {
 /// A road is a narrow paving that reaches past the map's edge.
 fn roads_of(level: &Level) -> Vec<Rect> {
     let map = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
-    let narrow = level.paving.iter().filter(|it| it.size.min_element() < 5.0);
+    let narrow = level.paving.iter().filter(|it| is_narrow(it));
     let roads = narrow
         .map(Paving::bounds)
         .filter(|&it| map.union(it) != map);

@@ -19,7 +19,10 @@ const COAST: usize = 6;
 /// The mist begins at this height, and has this share of the colour on the valley's floor.
 const MIST_TOP: f32 = -1.3;
 const THICKEST_MIST: f32 = 0.5;
-const WILD_MIST: f32 = 0.05;
+/// The wilderness has this share of mist beside the map, and this share from so many cells away.
+const NEAR_MIST: f32 = 0.04;
+const FAR_MIST: f32 = 0.5;
+const FAR: f32 = 7.0;
 
 impl Land {
     /// Returns the cells of the lowland, each with its terrain and its height.
@@ -71,23 +74,22 @@ impl Land {
             .is_some_and(|it| it.1 <= VALLEY_FLOOR)
     }
 
-    /// Returns what gives the share of the fog's colour at each height of a cell. All the wilderness has some, so that
-    /// the map stands out from it, and the valley has most.
-    pub(super) fn mist_on(&self, cell: Cell) -> impl Fn(f32) -> f32 + use<> {
+    /// Returns what gives the share of the fog's colour at each point of a cell. It thickens away from the map, so that
+    /// the wilderness is a quiet backdrop, and the valley has most.
+    pub(super) fn mist_on(&self, cell: Cell) -> impl Fn(Vec3) -> f32 {
         let is_wild = !self.is_on_map(cell)
             && self.has_rugged_wilderness()
             && self.column(cell).0 == Terrain::Floor;
-        let least = WILD_MIST * f32::from(is_wild);
         let is_deep = DIRECTIONS
             .iter()
             .any(|&way| self.is_in_the_valley(cell + way));
-        let most = if is_deep { THICKEST_MIST } else { least };
-        move |height| {
+        move |at| {
+            let farness = (self.distance_outside(at.xz()) / FAR).min(1.0);
+            let least = NEAR_MIST.lerp(FAR_MIST, farness.powf(1.5)) * f32::from(is_wild);
+            let depth = at.y.remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0);
             least.lerp(
-                most,
-                height
-                    .remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0)
-                    .clamp(0.0, 1.0),
+                least.max(THICKEST_MIST),
+                depth.clamp(0.0, 1.0) * f32::from(is_deep),
             )
         }
     }
@@ -151,11 +153,16 @@ mod tests {
     }
 
     #[test]
-    fn mist_lies_thinly_on_the_wilderness_and_deep_in_the_valley_but_never_on_the_map() {
+    fn mist_thickens_away_from_the_map_and_down_into_the_valley_but_never_lies_on_the_map() {
         let land = Land::with_last_row("............", "");
-        let mist = |y, z| land.mist_on(Cell::new(5, z))(y);
+        let mist = |y, z| land.mist_on(Cell::new(5, z))(Vec3::new(5.0, y, z as f32));
         assert_eq!(mist(VALLEY_FLOOR, 10), THICKEST_MIST);
-        assert_eq!([mist(0.0, 10), mist(2.0, -2)], [WILD_MIST; 2]);
+        let behind = [-1, -4, -9].map(|z| mist(2.0, z));
+        assert!(
+            behind.is_sorted_by(|near, far| 2.0 * near < *far),
+            "{behind:?}"
+        );
+        assert_eq!(behind[2], FAR_MIST);
         assert_eq!([mist(0.0, 7), mist(CHASM_FLOOR, 4)], [0.0; 2]);
     }
 }

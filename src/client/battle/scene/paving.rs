@@ -30,9 +30,9 @@ const RUT_TONES: Tones = Tones {
     relief: 1.0,
 };
 const FLAGSTONE_TONES: Tones = Tones {
-    darkest: 0.76,
-    spread: 0.42,
-    relief: 1.0,
+    darkest: 0.8,
+    spread: 0.34,
+    relief: 0.5,
 };
 /// Sheets of ice are so wide that their full relief would be taken for steps.
 const ICE_TONES: Tones = Tones {
@@ -165,6 +165,11 @@ fn axes(paving: &Paving) -> (Vec2, Vec2) {
         true => (Vec2::X, Vec2::Y),
         false => (Vec2::Y, Vec2::X),
     }
+}
+
+/// Whether a paving is narrow enough to be a road or a path.
+pub(super) fn is_narrow(paving: &Paving) -> bool {
+    paving.size.min_element() < 5.0
 }
 
 #[cfg(test)]

@@ -71,7 +71,7 @@ impl Land {
         let surface = |cover| self.surface_color(cell, cell.centre(), cover);
         let color = match self.face(cell, side) {
             Face::Step => surface(None) * self.shade_tint() * 0.5,
-            Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.3),
+            Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.12),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
             Face::Bank | Face::Cliff => rock,
             // The face under a lake is pale, or the lake would seem to hang in the air.

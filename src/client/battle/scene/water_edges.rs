@@ -86,9 +86,15 @@ pub(super) fn add_beach(
         let (end, is_a_foot) = (ends[i / 2], i == 1 || i == 2);
         let dry = land.surface_color(cell, end, None);
         let beach = if is_a_foot {
-            dry * land.shade_tint() * 0.6
+            land.earth_color()
+                * 0.5
+                * if land.is_on_map(cell) {
+                    1.0
+                } else {
+                    WILDERNESS
+                }
         } else {
-            dry * 1.1
+            dry * 0.8
         };
         (rock * 0.8)
             .lerp(beach, land.beach_at(end))
@@ -137,7 +143,7 @@ pub(super) fn add_shore(
         let water = land.surface_color(cell, corner + seaward / 2.0, None);
         let white = water.lerp(
             Vec3::splat(brightness(corner)),
-            (0.45 + 0.6 * surf).min(1.0),
+            (1.3 * surf - 0.1).clamp(0.1, 1.0),
         );
         Surf {
             foot,

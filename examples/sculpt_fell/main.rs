@@ -119,7 +119,7 @@ fn add_decor(meshes: &mut Meshes, at: Vec2) {
 
 /// Adds steps of stone, which lie just over a ramp, between two kerbs.
 fn add_stairs(meshes: &mut Meshes, foot: Vec2, head: Vec2, tier: f32) {
-    const TREADS: u8 = 9;
+    const TREADS: u8 = 6;
 
     let aside = (head - foot).normalize().perp() * 0.85;
     let point = |along: f32, side: f32, rise: f32| {
@@ -136,16 +136,17 @@ fn add_stairs(meshes: &mut Meshes, foot: Vec2, head: Vec2, tier: f32) {
                 point(tread + at.x, at.y, tread + 1.0)
             })
         };
-        let tone = 86 + 9 * (tread as u8 % 3);
+        // Each tread is paler than the last, or the flight would look like a level bridge.
+        let tone = 78 + 11 * tread as u8;
         add(meshes, "decor stairs", (STEP, tone), &top(0.0, 0.78));
-        add(meshes, "decor stairs", (STEP, 66), &top(0.78, 1.0));
+        add(meshes, "decor stairs", (STEP, tone - 22), &top(0.78, 1.0));
         let riser = quad(Vec2::new(0.0, -1.0), Vec2::ONE, |at| {
             point(tread, at.y, tread + at.x)
         });
-        add(meshes, "decor stairs", (STEP, 42), &riser);
+        add(meshes, "decor stairs", (STEP, 30), &riser);
         for side in [-1.12, 1.12] {
             let at = point(tread + 0.5, side, tread - 0.3);
-            let (sides, top) = rock(at, 0.36 + 0.16 * random(at.xz() * 3.0, 24));
+            let (sides, top) = rock(at, 0.4 + 0.24 * random(at.xz() * 3.0, 24));
             add(meshes, "decor stairs", (ROCK, 100), &[sides, top].concat());
         }
     }

@@ -41,13 +41,13 @@ impl Rasteriser {
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Quality {
-    /// Low quality uses baked shade and blob shadows, and is made for a software renderer. It has MSAA only at rest.
+    /// Low quality uses baked shade and blob shadows, and is made for a software renderer. There it has MSAA only at rest.
     Low,
     /// High quality has shadow maps, and MSAA at all times.
     High,
 }
 
-/// Whether low quality has MSAA for now. It has the time for that only while the frame rate matters little.
+/// Whether low quality has MSAA for now. A software renderer has the time for that only while the frame rate matters little.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct SmoothsEdges(pub bool);
 

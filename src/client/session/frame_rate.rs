@@ -163,7 +163,7 @@ fn apply_frame_rate(
 }
 
 fn choose_smoothing(
-    (rate, time): (Res<FrameRate>, Res<Time<Real>>),
+    (rate, time, rasteriser): (Res<FrameRate>, Res<Time<Real>>, Res<Rasteriser>),
     rigs: Query<&CameraRig, Without<FreeCamera>>,
     mut smooths: ResMut<SmoothsEdges>,
     mut usual_seconds: Local<f32>,
@@ -176,7 +176,7 @@ fn choose_smoothing(
     let is_at_rest = matches!(*rate, FrameRate::Idle | FrameRate::Still)
         || rigs.iter().any(CameraRig::holds_a_close_up);
     smooths.set_if_neq(SmoothsEdges(
-        is_at_rest && *usual_seconds < SLOWEST_TO_SMOOTH,
+        *rasteriser == Rasteriser::Gpu || (is_at_rest && *usual_seconds < SLOWEST_TO_SMOOTH),
     ));
 }
 
@@ -185,10 +185,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn edges_are_smoothed_only_at_rest_and_only_if_frames_are_quick() {
-        let smooths = |milliseconds_a_frame, then| {
+    fn a_card_always_smooths_edges_and_a_software_renderer_only_at_rest_if_frames_are_quick() {
+        let smooths_on = |rasteriser: Rasteriser, milliseconds_a_frame, then| {
             let mut app = App::new();
-            app.init_resource::<FrameRate>()
+            app.insert_resource(rasteriser)
+                .init_resource::<FrameRate>()
                 .init_resource::<SmoothsEdges>()
                 .init_resource::<Time<Real>>()
                 .add_systems(Last, choose_smoothing);
@@ -202,6 +203,8 @@ mod tests {
             }
             app.world().resource::<SmoothsEdges>().0
         };
+        assert!(smooths_on(Rasteriser::Gpu, 20, FrameRate::Full));
+        let smooths = |milliseconds, then| smooths_on(Rasteriser::Software, milliseconds, then);
         let rates = [
             FrameRate::Full,
             FrameRate::Idle,

@@ -19,7 +19,7 @@ const WORTH_OF_LANDMARKS: f32 = 1.0;
 /// The share of the horde that all the party's surroundings are worth.
 const WORTH_OF_SURROUNDINGS: f32 = 0.9;
 /// The room that a hero and an enemy need round them, from -1 to 1 across the picture.
-const HERO_ROOM: Vec2 = Vec2::new(0.14, 0.2);
+const HERO_ROOM: Vec2 = Vec2::new(0.2, 0.2);
 const ENEMY_ROOM: Vec2 = Vec2::new(0.03, 0.09);
 /// A larger horde is scored by an even sample of this many.
 const MAX_SAMPLES: usize = 100;

@@ -113,7 +113,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
 /// its cells would fall into scraps at each step and chasm.
 pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: u32, color: Rgb) {
     const GLOW_WIDTH: f32 = 0.4;
-    const GLOW_HEIGHT: f32 = 0.7;
+    const GLOW_HEIGHT: f32 = 0.45;
 
     let reach = radius as f32 + 0.5;
     let dashes = (TAU * reach / 0.5) as u32;
@@ -123,7 +123,12 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
                 + Vec2::from_angle(TAU * (dash as f32 + along) / dashes as f32) * (reach - inward)
         };
         let under = Cell::containing(point(0.33, 0.1));
-        if grid.terrain(under).is_passable(false) {
+        // A dash that reached past its ground would hang in the air.
+        let is_level = |along| {
+            let end = Cell::containing(point(along, 0.0));
+            grid.terrain(end).is_passable(false) && grid.height(end) == grid.height(under)
+        };
+        if [0.0, 0.66].into_iter().all(is_level) {
             let lay = |at: Vec2| at.extend(cell_ground(grid, under).y).xzy() + LIFT;
             // One glow lies inside the ring. The other stands on it, and shows over what lies there.
             for (inward, up, color) in [

@@ -76,7 +76,7 @@ pub(super) fn add_signposts(
         labels.extend(viewer.pixel_in_view(in_front).map(|at| (at, plate)));
     }
     for unit in landings.over_chasms(&field.grid) {
-        let sign = SceneLabel::Sign(
+        let sign = SceneLabel::Status(
             content.units[&unit.kind].icon.clone(),
             theme::color(palette::PALE_TELEGRAPH),
         );

@@ -8,6 +8,7 @@ use super::far_shores::add_pinnacle;
 use super::ground_color::WILDERNESS;
 use super::ground_mesh::{add_floe, add_top};
 use super::land::{Land, SURROUND};
+use super::pool_corners::add_pool_corner;
 use super::sides::add_side;
 use super::stairs_mesh::add_stairs;
 use super::stonework::add_wall;
@@ -137,6 +138,7 @@ fn add_ground(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
         .filter(|&side| !is_sculpted || land.sculpted_height((cell + side).centre()).is_none())
     {
         add_stairs(mesh, land, shade, cell, side);
+        add_pool_corner(mesh, land, shade, cell, side);
         add_side(mesh, land, shade, cell, side);
     }
 }

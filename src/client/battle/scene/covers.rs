@@ -147,6 +147,11 @@ impl Land {
                     return self.snow_color(land, point, height);
                 }
                 let stone = at_its_height(linear(paving.color) * worn);
+                if paving.pattern == PavingPattern::Shallows {
+                    // Shallow water is pale at its edge, and deepens within.
+                    let depth = (2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0);
+                    return (1.5 * stone + 0.08).lerp(0.7 * stone, depth.sqrt());
+                }
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {
                     true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),

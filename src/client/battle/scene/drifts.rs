@@ -27,8 +27,14 @@ const CREST: [(f32, f32); 7] = [
 /// One crest of a drift, with the place of its middle from the cell's, its half length and its breadth.
 type Ridge = (Vec2, f32, f32);
 
-/// A drift is a long bank, or two short ones that overlap.
-const SHAPES: [&[Ridge]; 2] = [
+/// A drift is a long bank, a deep crescent, or two or three short banks that overlap.
+const SHAPES: [&[Ridge]; 4] = [
+    &[(Vec2::new(0.3, 0.55), 0.85, 1.0)],
+    &[
+        (Vec2::new(0.7, -0.05), 0.6, 0.4),
+        (Vec2::new(-0.1, 0.45), 1.0, 0.55),
+        (Vec2::new(-0.75, 1.0), 0.65, 0.42),
+    ],
     &[(Vec2::new(0.0, 0.6), 1.45, 0.85)],
     &[
         (Vec2::new(-0.35, 0.2), 1.1, 0.6),

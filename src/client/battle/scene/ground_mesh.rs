@@ -29,7 +29,9 @@ pub(super) fn add_top(
     let [a, b, c, d] = CORNERS.map(|offset| corner(land, cell.centre() + offset, terrain, height));
     if terrain == Terrain::Water && land.distance_outside(cell.centre()) < IN_THICK_FOG {
         add_floe(mesh, land, cell, a.midpoint(c));
-        add_ripple(mesh, land, cell, a.midpoint(c));
+        add_ripple(mesh, land, cell, a.midpoint(c), None);
+    } else if let Some(shallows) = land.shallows(cell) {
+        add_ripple(mesh, land, cell, a.midpoint(c), Some(shallows));
     }
     let covers = land.covers(cell);
     let lit = |position: Vec3, uv: Vec2, cover| {
@@ -157,16 +159,22 @@ pub(super) fn add_floe(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: 
     mesh.face(&corners, |_| linear(palette::ICE).extend(Finish::WATER));
 }
 
-/// Adds the pale crest of a wavelet to some cells.
-fn add_ripple(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: Vec3) {
-    if land.random(cell, 14) < 0.62 {
+/// Adds the pale crest of a wavelet to some cells of deep water, and to each of `shallows`.
+fn add_ripple(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    cell: Cell,
+    centre: Vec3,
+    shallows: Option<Cover>,
+) {
+    if land.random(cell, 14) < 0.62 && shallows.is_none() {
         return;
     }
     let stray = |salt| land.random(cell, salt) - 0.5;
     let middle = centre + Vec3::new(0.2 * stray(15), 0.03, 0.7 * stray(16));
     let half = Vec3::X * (0.26 + 0.2 * stray(17));
     let corners = [middle - half, middle + half, middle - Vec3::Z * 0.07];
-    let water = land.surface_color(cell, middle.xz(), None);
+    let water = land.surface_color(cell, middle.xz(), shallows);
     mesh.face(&corners, |_| {
         water.lerp(linear(palette::ICE), 0.22).extend(Finish::WATER)
     });

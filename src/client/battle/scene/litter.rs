@@ -86,15 +86,14 @@ impl Land {
         (self.beach_at(at) < 0.5).then_some((model, place))
     }
 
-    /// Returns stones for the corners of a small pit or pool, which would otherwise look like a missing tile.
+    /// Returns stones for the corners of a small pit, which would otherwise look like a missing tile.
     pub(super) fn corner_stones_on(
         &self,
         cell: Cell,
     ) -> impl Iterator<Item = (&Id<Model>, Transform)> {
         let terrain = self.column(cell).0;
-        let is_a_hole = matches!(terrain, Terrain::Water | Terrain::Chasm)
-            && self.is_on_map(cell)
-            && !self.grid.is_sculpted();
+        let is_a_hole =
+            terrain == Terrain::Chasm && self.is_on_map(cell) && !self.grid.is_sculpted();
         let is_ground = move |offset: IVec2| self.column(cell + offset).0 != terrain;
         let corners = QUARTERS.into_iter().zip(64..).filter(move |_| is_a_hole);
         corners.filter_map(move |(quarter, salt)| {

@@ -7,11 +7,12 @@ use std::collections::HashMap;
 use bevy::prelude::*;
 
 use super::land::{CHASM_FLOOR, Land, WATER_DEPTH, cell_ground};
-use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
+use crate::grid::{Cell, DIRECTIONS, Edge, Terrain, disc};
 
 const VALLEY_FLOOR: f32 = CHASM_FLOOR - 1.0;
-/// The rock between a chasm and the sea stands this far over the water.
-const RIM: f32 = 0.5;
+/// The land between a chasm and the sea is this many cells wide, and stands this far over the water.
+const HEADLAND: u32 = 2;
+const RIM: f32 = 0.45;
 /// Beside the map, the lowland begins at this share of the way from its back to its front.
 const BEGINS: f32 = 0.55;
 /// A map with this many cells of water in its last row lies by the sea. Less is a river, which falls into the valley.
@@ -52,9 +53,10 @@ impl Land {
             {
                 return None;
             }
+            let is_a_chasm = |it: Cell| grid.contains(it) && grid.terrain(it) == Terrain::Chasm;
             match (self.column(cell).0, sea) {
-                // A rim of rock keeps the sea out of a chasm.
-                (Terrain::Chasm, Some(sea)) if self.distance_outside(at) < 1.0 => {
+                // A headland keeps the sea out of a chasm.
+                (_, Some(sea)) if disc(cell, HEADLAND).any(is_a_chasm) => {
                     Some((Terrain::Floor, sea + RIM))
                 }
                 (Terrain::Chasm, None) | (Terrain::Water, Some(_)) => None,
@@ -113,12 +115,13 @@ mod tests {
     }
 
     #[test]
-    fn a_chasm_by_the_sea_ends_at_a_rim_of_one_cell() {
+    fn a_chasm_by_the_sea_ends_at_a_headland() {
         let land = Land::with_last_row("~~~~~~..___.", "");
         assert_eq!(
-            [7, 8, 9].map(|y| land.column(Cell::new(9, y)).0),
+            [7, 9, 10].map(|y| land.column(Cell::new(9, y)).0),
             [Terrain::Chasm, Terrain::Floor, Terrain::Water]
         );
+        assert_eq!(land.column(Cell::new(7, 8)).0, Terrain::Floor);
     }
 
     #[test]

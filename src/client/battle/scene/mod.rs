@@ -19,6 +19,7 @@ pub(super) mod land;
 mod litter;
 mod lowland;
 mod paving;
+mod pool_corners;
 mod scenery;
 mod sculpted;
 mod sides;

@@ -30,9 +30,9 @@ const RUT_TONES: Tones = Tones {
     relief: 1.0,
 };
 const FLAGSTONE_TONES: Tones = Tones {
-    darkest: 0.8,
-    spread: 0.34,
-    relief: 0.5,
+    darkest: 0.76,
+    spread: 0.42,
+    relief: 0.7,
 };
 /// Sheets of ice are so wide that their full relief would be taken for steps.
 const ICE_TONES: Tones = Tones {

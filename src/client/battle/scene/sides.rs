@@ -61,7 +61,15 @@ impl Land {
         }
     }
 
-    fn face_color(&self, cell: Cell, side: IVec2) -> Vec3 {
+    /// Whether a cell of the map is a low bank over some water.
+    pub(super) fn is_a_shore(&self, cell: Cell, water: Cell) -> bool {
+        self.is_on_map(cell)
+            && self.sculpted_height(cell.centre()).is_none()
+            && self.column(cell).1 > self.column(water).1
+            && self.face(cell, water - cell) == Face::Shore
+    }
+
+    pub(super) fn face_color(&self, cell: Cell, side: IVec2) -> Vec3 {
         let (ground, rock) = (self.ground_color(), self.rock_color());
         let rock = match self.is_on_map(cell) {
             // On dark ground the rock is darker still, or tiers would run together.
@@ -72,7 +80,7 @@ impl Land {
         let color = match self.face(cell, side) {
             Face::Step => surface(None) * self.shade_tint() * 0.5,
             Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.12),
-            Face::Shelf(cover) => surface(Some(cover)) * 0.8,
+            Face::Shelf(cover) => surface(Some(cover)),
             Face::Bank | Face::Cliff => rock,
             // The face under a lake is pale, or the lake would seem to hang in the air.
             Face::Dam => rock.lerp(ground, 0.16),
@@ -110,10 +118,13 @@ pub(super) fn add_side(
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
         (Face::Shelf(_), _) => {
+            // A shelf blends into the deep water, or it would look like a dam across the stream.
+            let deep = |end| land.surface_color(cell + side, end, None);
+            let colors = [color, deep(ends[0]), deep(ends[1]), color];
             return mesh.polygon(
                 corners
-                    .map(|at| (at, color.extend(Finish::WATER)))
-                    .into_iter(),
+                    .into_iter()
+                    .zip(colors.map(|it| it.extend(Finish::WATER))),
             );
         }
         (Face::Dam, _) => add_dam(mesh, (land, shade), [top_left, top_right], color),

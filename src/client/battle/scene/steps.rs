@@ -76,7 +76,7 @@ pub(super) fn add_step(
     let earth = land.earth_color() * (1.0 + 0.3 * facing);
     let riser = |tone: f32| (earth * tone, Some(RISER_SUN));
 
-    band((0.0, (upper * 1.08, None)), (1.0, (upper * 1.22, None)));
+    band((0.0, (upper, None)), (1.0, (upper * 1.14, None)));
     if paving(cell).is_some_and(|it| land.is_a_way(it, cell)) {
         // The treads are only painted, so that they meet the riser beside them.
         let stripes = 2 * TREADS + 1;

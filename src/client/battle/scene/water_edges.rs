@@ -112,6 +112,8 @@ struct Surf {
     seaward: Vec3,
     white: Vec3,
     water: Vec3,
+    /// Whether the water is wide enough there for waves and ice.
+    is_open: bool,
 }
 
 /// Adds what lies off one side of a shore: a band of foam, and in some reaches a shelf of ice over it. `ends` are
@@ -138,8 +140,8 @@ pub(super) fn add_shore(
             .normalize_or_zero();
         let surf = 0.5 + 0.7 * land.noise_at(corner + 31.0, Vec2::splat(5.0));
         // A pool or a brook has little surf, which would hide most of its water.
-        let fetch = if is_wet(&(2.4 * seaward)) { 1.0 } else { 0.5 };
-        let width = fetch * (0.22 + 0.3 * surf.clamp(0.0, 1.0));
+        let is_open = is_wet(&(1.8 * seaward));
+        let width = if is_open { 1.0 } else { 0.5 } * (0.22 + 0.3 * surf.clamp(0.0, 1.0));
         let water = land.surface_color(cell, corner + seaward / 2.0, None);
         let white = water.lerp(
             Vec3::splat(brightness(corner)),
@@ -150,6 +152,7 @@ pub(super) fn add_shore(
             seaward: (seaward * width).extend(0.0).xzy(),
             white,
             water,
+            is_open,
         }
     });
     // A point is `along` the side, and `out` from it in widths of the surf. `thinness` mixes its foam with water.
@@ -175,13 +178,15 @@ pub(super) fn add_shore(
             .into_iter(),
     );
     // A thin wave runs in ahead of the band. It would not show in the wilderness.
-    if random(92) < 0.7 && land.is_on_map(cell) {
+    if random(92) < 0.7 && land.is_on_map(cell) && left.is_open {
         let wave = [(0.05, 0.8), (lobe, 1.04), (0.95, 0.8)];
         mesh.polygon(wave.map(|(along, out)| point(along, out, 0.62)).into_iter());
     }
 
     let middle = ends[0].midpoint(ends[1]);
-    add_shelf(mesh, land, feet, linear(palette::ICE) * brightness(middle));
+    if left.is_open && right.is_open {
+        add_shelf(mesh, land, feet, linear(palette::ICE) * brightness(middle));
+    }
 }
 
 /// Adds a ragged shelf of ice. It is wide in some reaches and gone in others, or every pool would have one rim.

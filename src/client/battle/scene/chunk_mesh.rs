@@ -24,6 +24,8 @@ pub(super) const CHUNK: i32 = 10;
 const KNEE_HIGH: f32 = 0.6;
 /// The share of the sun that reaches what grows in the wilderness.
 const WILD_SUN: f32 = 0.2;
+/// What grows there has this share of the ground's mist, or it would seem to be see-through.
+const TREE_MIST: f32 = 0.7;
 
 pub(super) struct ChunkMesh {
     pub solid: MeshBuilder,
@@ -103,7 +105,7 @@ pub(super) fn mesh_chunk(
             });
         }
         // A wild tree is misted as a whole, or it would fade like a ghost. A prop is a landmark, and has mist only in the valley.
-        let at_the_ground = mist(cell.centre().extend(land.column(cell).1 + 1.0).xzy());
+        let at_the_ground = TREE_MIST * mist(cell.centre().extend(land.column(cell).1 + 1.0).xzy());
         if is_wild || land.is_in_the_valley(cell) {
             solid.add_mist(first, |at| if is_wild { at_the_ground } else { mist(at) });
         }

@@ -13,7 +13,7 @@ use crate::grid::{Cell, SIDES, Terrain, disc};
 const SLOPE: f32 = 0.55;
 const BREADTH: u8 = 5;
 /// A ridge rises by this much more for each of its first cells.
-const RIDGE: f32 = 0.55;
+const RIDGE: f32 = 0.34;
 /// The rock before a room has this share of its height, so that it hides nothing.
 const BEFORE_A_ROOM: f32 = 0.4;
 
@@ -98,7 +98,7 @@ impl Land {
     /// Returns the colour of the facet of a crag at a point. It is rock, with streaks of the ground's colour where it is gentle.
     pub(super) fn crag_color(&self, cell: Cell, point: Vec2, normal: Vec3) -> Vec3 {
         /// A facet is bare if its normal rises less than this, or more where the streaks are thin.
-        const STEEP: f32 = 0.6;
+        const STEEP: f32 = 0.2;
 
         let is_a_room = self.level.scenery.underground;
         let streak = self.noise_at(point + 57.0, Vec2::new(2.4, 1.5));
@@ -107,7 +107,7 @@ impl Land {
         // In the mist only its colour shows which way a facet leans.
         let lean = (normal.x * if is_a_room || is_covered { -0.7 } else { -1.0 }).exp();
         match is_covered {
-            true => self.surface_color(cell, point, None) * 1.5 * lean,
+            true => self.surface_color(cell, point, None) * 1.7 * lean,
             false => self.wild_rock_color() * lean,
         }
     }

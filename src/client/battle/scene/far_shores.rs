@@ -48,6 +48,11 @@ impl Land {
         self.far_shores.contains_key(&cell) && self.distance_outside(cell.centre()) > GAP
     }
 
+    pub(super) fn is_a_skerry(&self, cell: Cell) -> bool {
+        let mut near = disc(cell, 2).filter(|_| self.far_shores.contains_key(&cell));
+        near.any(|it| self.column(it).0 == Terrain::Water)
+    }
+
     /// A bank holds water back from a chasm. On the map there is no room for one, so a thin ridge does that.
     fn bank(&self, cell: Cell) -> Option<f32> {
         let near = disc(cell, 2)

@@ -12,7 +12,7 @@ const WARMTH: Vec3 = Vec3::new(1.1, 1.0, 0.86);
 /// The most that high ground is brightened, where the light is dim or the ground is dark.
 const MAX_GAIN: f32 = 1.9;
 /// A road or a floor on the highest tier keeps a little of its own colour.
-const UPLAND_SHARE: f32 = 0.85;
+const UPLAND_SHARE: f32 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct HeightTint {

@@ -70,6 +70,12 @@ impl Land {
             .collect()
     }
 
+    pub(super) fn is_a_headland(&self, cell: Cell) -> bool {
+        let is_high =
+            |&(terrain, height): &(_, f32)| terrain == Terrain::Floor && height > VALLEY_FLOOR;
+        self.lowland.get(&cell).is_some_and(is_high)
+    }
+
     pub(super) fn is_in_the_valley(&self, cell: Cell) -> bool {
         self.lowland
             .get(&cell)
@@ -82,6 +88,8 @@ impl Land {
         let is_wild = !self.is_on_map(cell)
             && self.has_rugged_wilderness()
             && self.column(cell).0 == Terrain::Floor;
+        // The sea has no mist, so a misty skerry would look like a ghost on it.
+        let is_wild = is_wild && !self.is_a_skerry(cell);
         let is_deep = DIRECTIONS
             .iter()
             .any(|&way| self.is_in_the_valley(cell + way));

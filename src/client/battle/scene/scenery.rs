@@ -211,7 +211,7 @@ impl Land {
             return None;
         }
         let has_fallen = self.is_in_the_valley(cell);
-        let woods = if has_fallen { 0.22 } else { 0.1 }
+        let woods = if has_fallen { 0.22 } else { 0.46 }
             + 0.36 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
         // Trees keep back from the map. On the camera's side the nearest are saplings, which do not hide it.
@@ -225,6 +225,11 @@ impl Land {
             (
                 self.own_or(&scenery.tree, ModelRole::Tree),
                 growth * (0.85 + 0.6 * random(8)),
+            )
+        } else if self.is_a_headland(cell) {
+            (
+                self.own_or(&scenery.boulder, ModelRole::Rock),
+                0.7 + 0.8 * random(8),
             )
         } else if random(9) < 0.28 / (1.0 + distance_outside) && !self.is_a_crag(cell) {
             (

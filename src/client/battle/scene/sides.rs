@@ -133,13 +133,7 @@ pub(super) fn add_side(
             add_shore(mesh, land, cell + side, ends, [bottom_left, bottom_right])
         }
         _ if is_cut_off || face == Face::Step => {}
-        _ => add_brink(
-            mesh,
-            (land, shade),
-            (cell, side),
-            [top_left, top_right],
-            color,
-        ),
+        _ => add_brink(mesh, (land, shade), cell, corners, color),
     }
     match face {
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners),
@@ -181,32 +175,41 @@ pub(super) fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> V
     }
 }
 
-pub(super) fn is_turned_away(side: IVec2) -> bool {
-    side.y < 0 || side.x > 0
+/// Returns how far a face is turned from the usual camera, from 0 to 1, by the points at its top and at its foot.
+pub(super) fn turn_away(top: Vec3, foot: Vec3) -> f32 {
+    /// The way that the usual camera looks, along the ground.
+    const AWAY: Vec2 = Vec2::new(0.2, -0.98);
+
+    (1.6 * (foot - top).xz().normalize_or_zero().dot(AWAY) + 0.2).clamp(0.0, 1.0)
 }
 
-/// Adds a pale lip. Where the face is turned from the usual camera, a rim of its `color` stands for it.
+/// Adds a pale lip. Where the face is turned from the usual camera, the lip darkens to its `color` and stands for it.
 fn add_brink(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
-    (cell, side): (Cell, IVec2),
-    [left, right]: [Vec3; 2],
+    cell: Cell,
+    [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
     color: Vec3,
 ) {
+    const WIDTH: f32 = 0.11;
+
     if !land.column(cell).0.is_passable(false) || !land.is_on_map(cell) {
         return;
     }
-    let (rim, lip) = match is_turned_away(side) {
-        true => (0.13, 0.0),
-        false => (0.0, 0.08),
-    };
-    let pale = land.surface_color(cell, cell.centre(), None) * 1.18;
-    let strips = [(0.0, rim, color * 0.6), (rim, lip, pale)];
-    for (from, width, color) in strips.into_iter().filter(|&(_, width, _)| width > 0.0) {
-        let [outer, inner] = [from, from + width].map(|it| side.extend(0).xzy().as_vec3() * it);
-        let strip = [left - inner, left - outer, right - outer, right - inner];
-        mesh.face(&strip, |at| color.extend(shade.sunlight(at, 0.3)));
-    }
+    let pale = land.surface_color(cell, cell.centre(), None) * 1.15;
+    // Each end is placed by its corner alone, so that the lip runs on round the cliff.
+    let [(left, inside_left), (right, inside_right)] =
+        [(top_left, bottom_left), (top_right, bottom_right)].map(|(top, foot)| {
+            let inward = (top - foot).with_y(0.0).normalize_or_zero() * WIDTH;
+            let lip = pale.lerp(color, turn_away(top, foot));
+            ((top, lip), (top + inward, lip))
+        });
+    let strip = [inside_left, left, right, inside_right];
+    mesh.polygon(
+        strip
+            .map(|(at, lip)| (at, lip.extend(shade.sunlight(at, 0.3))))
+            .into_iter(),
+    );
 }
 
 /// Adds a jagged ridge with a snowy crest along a brink. It is too sharp to be taken for a path.

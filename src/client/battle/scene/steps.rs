@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::covers::Cover;
 use super::land::Land;
+use super::sides::turn_away;
 use crate::client::render::palette::{self, linear};
 use crate::client::render::{MeshBuilder, Shade};
 use crate::grid::Cell;
@@ -23,10 +24,8 @@ const TURNED_AWAY: [Vec2; 4] = [
     Vec2::new(0.42, 0.06),
     Vec2::ONE,
 ];
-/// The way that the usual camera looks, along the ground.
-const AWAY: Vec2 = Vec2::new(0.3, -0.95);
 /// Earth has this share of the brightness of the ground.
-const EARTH_TONE: f32 = 0.18;
+const EARTH_TONE: f32 = 0.15;
 /// A riser has this share of the sun whatever shades it, so that it is one band all round its hill.
 const RISER_SUN: f32 = 0.55;
 /// A road climbs a riser by this many treads.
@@ -101,8 +100,7 @@ type Paint = (Vec3, Option<f32>);
 
 /// Returns the points of a step's profile at one corner. They depend on that corner alone, so that two sides agree on them.
 fn profile(land: &Land, (top, bottom): (Vec3, Vec3)) -> [Vec3; 4] {
-    let downhill = (bottom - top).xz().normalize_or_zero();
-    let turn = (1.6 * downhill.dot(AWAY) + 0.3).clamp(0.0, 1.0);
+    let turn = turn_away(top, bottom);
     [0, 1, 2, 3].map(|i| {
         let along = PROFILE[i].lerp(TURNED_AWAY[i], turn);
         // The lip hangs lower in some reaches, or a hill would look like a stack of plates.

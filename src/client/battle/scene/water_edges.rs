@@ -2,67 +2,51 @@
 
 use bevy::prelude::*;
 
-use super::ground_color::WILDERNESS;
 use super::land::{Land, QUARTERS};
 use super::stones::point_on;
 use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
+/// Foam and ice in the wilderness have this share of their brightness.
+const WILD_FOAM: f32 = 0.42;
+
 /// Adds a sheet of falling water, which foams at its lip and at its foot. Its streaks depend on their places alone, so that
 /// the sheet runs on from cell to cell.
 pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 4]) {
-    const STREAKS: u8 = 3;
+    const STREAKS: u8 = 4;
 
     let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
+    let random = |at: Vec3, salt| land.random(Cell::containing(9.0 * at.xz()), salt);
     // A line runs from upstream to the pool below, and each of its points has a share of foam.
     let line = |streak: u8| {
-        let on_the_sheet = |down| {
-            point_on(
-                side,
-                Vec2::new(f32::from(streak) / f32::from(STREAKS), down),
-            ) + Vec3::Y * 0.05
-        };
+        let across = f32::from(streak) / f32::from(STREAKS);
+        let on_the_sheet = |down| point_on(side, Vec2::new(across, down)) + Vec3::Y * 0.05;
         let [top, foot] = [0.0, 1.0].map(on_the_sheet);
-        let random = |salt| land.random(Cell::containing(9.0 * top.xz()), salt);
         [
-            (top - out * (0.2 + 0.7 * random(0)), 0.0),
-            (top - out * 0.1, 0.25),
-            (top + out * 0.04, 0.7 + 0.25 * random(1)),
-            (
-                on_the_sheet(0.12 + 0.3 * random(2)) + out * 0.2,
-                0.08 + 0.3 * random(1),
-            ),
-            (
-                on_the_sheet(0.55 + 0.25 * random(4)) + out * 0.26,
-                0.15 + 0.4 * random(2),
-            ),
-            (foot + out * 0.3, 1.0),
-            (foot + out * (0.6 + 0.6 * random(3)), 0.2),
+            (top - out * (0.15 + 0.6 * random(top, 0)), 0.0),
+            (top + out * 0.04, 0.75),
+            (on_the_sheet(0.06 + 0.14 * random(top, 1)) + out * 0.14, 0.0),
+            (on_the_sheet(0.55 + 0.3 * random(top, 2)) + out * 0.2, 0.1),
+            (foot + out * 0.24, 1.0),
+            (foot + out * (0.5 + 0.6 * random(top, 3)), 0.2),
         ]
     };
     for [left, right] in (0..STREAKS).map(|streak| [streak, streak + 1].map(line)) {
+        // Each streak has a paleness of its own from its lip down, so that the sheet has sharp stripes.
+        let paleness = 0.5 * random(left[1].0, 4).powi(2);
         for row in 1..left.len() {
             let corners = [left[row - 1], left[row], right[row], right[row - 1]];
             mesh.polygon(corners.into_iter().map(|(at, foam)| {
+                let foam = (foam + paleness * f32::from(row > 1)).min(1.0);
                 (
                     at,
-                    water
+                    (1.2 * water)
                         .lerp(linear(palette::SNOW), foam)
                         .extend(Finish::WATER),
                 )
             }));
         }
-        // A streak of foam tapers both ways, just clear of the sheet.
-        let first = 2 + usize::from(land.random(Cell::containing(9.0 * left[2].0.xz()), 5) < 0.5);
-        let streak = [(0, 0.5), (1, 0.25), (2, 0.5), (1, 0.75)].map(|(row, across)| {
-            left[first + row].0.lerp(right[first + row].0, across) + out * 0.04
-        });
-        mesh.polygon(
-            streak
-                .into_iter()
-                .map(|at| (at, linear(palette::SNOW).extend(Finish::WATER))),
-        );
     }
 }
 
@@ -82,26 +66,15 @@ pub(super) fn add_beach(
     corners: [Vec3; 4],
     rock: Vec3,
 ) {
-    let colors = [0, 1, 2, 3].map(|i| {
-        let (end, is_a_foot) = (ends[i / 2], i == 1 || i == 2);
-        let dry = land.surface_color(cell, end, None);
-        let beach = if is_a_foot {
-            land.earth_color()
-                * 0.5
-                * if land.is_on_map(cell) {
-                    1.0
-                } else {
-                    WILDERNESS
-                }
-        } else {
-            dry * 0.8
-        };
-        (rock * 0.8)
-            .lerp(beach, land.beach_at(end))
-            .extend(shade.sunlight(corners[i], 0.3))
-    });
-    for facet in [[0, 1, 2], [0, 2, 3]] {
-        mesh.face_by_corner(&facet.map(|i| corners[i]), |i| colors[facet[i]]);
+    let middle = ends[0].midpoint(ends[1]);
+    let damp = land.surface_color(cell, middle, None) * land.shade_tint() * 0.75;
+    let color = (rock * 0.8).lerp(damp, land.beach_at(middle));
+    // Each facet has one tone, since a smooth bank would look like a hose.
+    for (facet, salt) in [([0, 1, 2], 70), ([0, 2, 3], 71)] {
+        let tone = 0.7 + 0.6 * land.random(Cell::containing(3.0 * corners[1].xz()), salt);
+        mesh.face(&facet.map(|i| corners[i]), |at| {
+            (color * tone).extend(shade.sunlight(at, 0.3))
+        });
     }
 }
 
@@ -127,7 +100,7 @@ pub(super) fn add_shore(
 ) {
     let brightness = |at: Vec2| {
         let wildness = (land.distance_outside(at) / 1.5).min(1.0);
-        (0.35 + 0.75 * land.ground_color().max_element()) * 1.0.lerp(0.6 * WILDERNESS, wildness)
+        (0.35 + 0.75 * land.ground_color().max_element()) * 1.0.lerp(WILD_FOAM, wildness)
     };
     // Each end is placed by its corner alone, so that the band runs on round the coast.
     let [left, right] = [0, 1].map(|i| {

@@ -21,8 +21,8 @@ use crate::content::{
 };
 
 const FLASH_SECONDS: f32 = 0.22;
-/// A white flash would make a body look see-through against snow.
-const STRUCK: Rgb = Rgb::hex(0xff6a38);
+/// A white flash would make a body look see-through against snow, and an orange one would be lost in fire.
+const STRUCK: Rgb = Rgb::hex(0xe01e4c);
 const CHARRED: Rgb = Rgb::hex(0x341408);
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
 /// far more than a still one.

@@ -126,7 +126,7 @@ pub(super) fn headed_beam(painter: &Painter, rect: Rect) {
     ] {
         icons::paint(
             painter,
-            corner + vec2(24.0 * outward, -16.0),
+            corner + vec2(15.0 * outward, -19.0),
             head,
             50.0,
             theme::BRONZE,

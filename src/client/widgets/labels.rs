@@ -116,14 +116,14 @@ pub(crate) fn draw(
                 shields::disc(&painter, at, 5.5, theme::SLATE);
                 shields::disc(&painter, at, 4.0, theme::AMBER);
             }
-            SceneLabel::ChainLink(number) => {
+            SceneLabel::ChainLink(_) => {
                 numbered.push(at);
                 shields::disc(&painter, at, 9.5, theme::SLATE);
                 shields::disc(&painter, at, 8.0, theme::AMBER);
                 painter.text(
                     at,
                     Align2::CENTER_CENTER,
-                    number,
+                    numbered.len(),
                     theme::figures(11.0),
                     theme::SLATE,
                 );

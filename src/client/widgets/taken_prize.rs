@@ -53,7 +53,7 @@ pub(super) fn draw(ctx: &Context) {
     stage::paint_figures(
         &fading,
         feet,
-        2.0 * BANNER.x,
+        3.4 * BANNER.x,
         1.3 * FIGURE,
         &card.heroes,
         stage::Pose::Cheering,

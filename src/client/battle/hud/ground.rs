@@ -25,7 +25,7 @@ const OUTLINE: Line = Line {
     opacity: 1.0,
 };
 /// The width and the opacity of a range's pale edge, which shows it at night, and of its outline over that.
-const RANGE_OUTLINE: [(f32, f32); 2] = [(0.125, 0.4), (0.075, 1.0)];
+const RANGE_OUTLINE: [(f32, f32); 2] = [(0.16, 0.42), (0.095, 1.0)];
 /// The corners of a range are rounded over this much of each side.
 const ROUNDING: f32 = 0.26;
 const GRID_LINE: Line = Line {
@@ -60,12 +60,6 @@ pub(crate) fn region(
     let (border, shared) = border_and_shared_sides(grid, &cells.iter().copied().collect());
     lines(mesh, grid, &shared, GRID_LINE, color);
     lines(mesh, grid, &border, OUTLINE, color);
-}
-
-/// Draws cells with a fill and an outline, but no grid, for an area that other marks lie on.
-pub(super) fn area(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    tint(mesh, grid, cells, color, 0.13);
-    outline(mesh, grid, cells, color);
 }
 
 /// Tints a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.

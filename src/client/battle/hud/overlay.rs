@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::entrance::Entrance;
 use super::ground::{
-    LIFT, area, arrow, brackets, circle, dashed_line, hatch, outline, range, region, route, wash,
+    LIFT, arrow, brackets, circle, dashed_line, hatch, outline, range, region, route, wash,
 };
 use super::landings::Landings;
 use crate::campaign::Order;
@@ -149,7 +149,7 @@ fn draw_ranges(
         if helps { palette::HELP } else { palette::HARM },
         0.5,
     );
-    area(mesh, grid, &plan.preview.chain_area, palette::HARM);
+    outline(mesh, grid, &plan.preview.chain_area, palette::HARM);
 }
 
 fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {

@@ -23,6 +23,8 @@ use crate::content::{
 const FLASH_SECONDS: f32 = 0.22;
 /// A white flash would make a body look see-through against snow, and an orange one would be lost in fire.
 const STRUCK: Rgb = Rgb::hex(0xe01e4c);
+/// A body that flies is as pale as bone, or it would be lost against the crowd behind it.
+const FLUNG: Rgb = Rgb::hex(0xf0d8a8);
 const CHARRED: Rgb = Rgb::hex(0x341408);
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
 /// far more than a still one.
@@ -218,7 +220,9 @@ fn animate(
         } else if animated.asleep {
             (palette::NIGHT, 0.15)
         } else if animated.flash > 0.0 {
-            (STRUCK, 0.7 * (animated.flash / FLASH_SECONDS).sqrt())
+            (STRUCK, 0.5 * animated.flash / FLASH_SECONDS)
+        } else if animated.hold && glide.is_some() {
+            (FLUNG, 0.3)
         } else if animated.is_alight {
             (CHARRED, 0.85)
         } else {

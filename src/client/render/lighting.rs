@@ -7,6 +7,7 @@ use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
 use bevy::prelude::*;
 
 use super::Lamp;
+use super::blast_light::{self, BlastLight};
 use super::cubemap::CubemapSampler;
 use super::material::{LampUniform, LightingUniform, MAX_LAMPS, SceneMaterial};
 use super::material::{Reflections, Shadows};
@@ -34,6 +35,7 @@ pub(crate) fn plugin(app: &mut App) {
         )>,
     >;
     app.init_resource::<Atmosphere>()
+        .init_resource::<BlastLight>()
         .add_systems(Startup, spawn_shadow_caster)
         .add_frame_systems(
             FrameSystems::AfterCamera,
@@ -42,9 +44,11 @@ pub(crate) fn plugin(app: &mut App) {
                 centre_sky_on_camera,
                 show_skybox,
                 cast_shadows.run_if(resource_changed::<Quality>),
+                blast_light::fade,
                 update_lighting.run_if(
                     lights_have_moved
                         .or_eager(resource_changed::<Atmosphere>)
+                        .or_eager(resource_changed::<BlastLight>)
                         .or_eager(any_component_removed::<Lamp>),
                 ),
             ),
@@ -355,7 +359,7 @@ fn show_skybox(
 }
 
 fn update_lighting(
-    atmosphere: Res<Atmosphere>,
+    (atmosphere, blast): (Res<Atmosphere>, Res<BlastLight>),
     rig: Single<&CameraRig>,
     lamps: Query<(&Lamp, &Transform)>,
     materials: Res<Materials>,
@@ -401,6 +405,7 @@ fn update_lighting(
         sun_count: daylight.suns.len() as u32,
         lamp_count: lamps.len() as u32,
         lamps: uniforms,
+        blast: blast.uniform(daylight.darkness()),
     };
     for MeshMaterial3d(handle) in [
         &materials.solid,

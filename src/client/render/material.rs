@@ -158,6 +158,7 @@ pub(super) struct LightingUniform {
     pub sun_count: u32,
     pub lamp_count: u32,
     pub lamps: [LampUniform; MAX_LAMPS],
+    pub blast: BlastUniform,
     /// What the ambient light gains on a face towards +x, and on one towards +z.
     pub sideways: [Vec4; 2],
     pub reflections: Reflections,
@@ -197,6 +198,12 @@ pub(super) struct LampUniform {
     pub color: Vec4,
     pub cone: Vec4,
     pub edges: Vec4,
+}
+
+#[derive(ShaderType, Clone, Default, PartialEq)]
+pub(super) struct BlastUniform {
+    pub place: Vec4,
+    pub color: Vec3,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

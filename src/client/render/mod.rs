@@ -3,6 +3,7 @@
 
 mod animation;
 mod banner;
+mod blast_light;
 mod blob_shadow;
 mod crowd_shadows;
 mod cubemap;

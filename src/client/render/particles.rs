@@ -8,6 +8,7 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::blast_light::BlastLight;
 use super::fire;
 use super::ground_flash::{self, GroundFlash};
 use super::material::tint;
@@ -121,6 +122,8 @@ impl ParticleEmitter<'_, '_> {
                 &self.models.fire_glow,
             );
             self.scatter(&fire::smoke_of(particles), Shape::Cloud, &few, ());
+            let light = BlastLight::of(&few, particles.ring, 1.3 * particles.seconds);
+            self.commands.insert_resource(light);
         }
     }
 

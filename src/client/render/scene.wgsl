@@ -21,6 +21,12 @@ struct Lamp {
     edges: vec4<f32>,
 }
 
+struct Blast {
+    // The light's position, and one over the square of its range.
+    place: vec4<f32>,
+    color: vec3<f32>,
+}
+
 struct Lighting {
     to_suns: array<vec4<f32>, 3>,
     suns: array<vec4<f32>, 3>,
@@ -33,6 +39,7 @@ struct Lighting {
     sun_count: u32,
     lamp_count: u32,
     lamps: array<Lamp, 32>,
+    blast: Blast,
     sideways: array<vec4<f32>, 2>,
     // Twelve bearings at each of four elevations.
     reflections: array<vec4<f32>, 48>,
@@ -191,6 +198,15 @@ fn vertex(in: Vertex) -> Varying {
 #else
     light += lamplight(0u, world.xyz, normal, flicker) + lamplight(1u, world.xyz, normal, flicker)
         + lamplight(2u, world.xyz, normal, flicker) + lamplight(3u, world.xyz, normal, flicker);
+#endif
+    let from_blast = world.xyz - lighting.blast.place.xyz;
+    let near_blast = max(0.0, 1.0 - dot(from_blast, from_blast) * lighting.blast.place.w);
+#ifdef SCENERY
+    // Ground that is bright already takes less, or it would burn out to white.
+    light += lighting.blast.color * near_blast * near_blast * saturate(1.2 - in.color.r * (light.r + lighting.suns[0].r));
+#else ifndef HERO
+    // The dead are far darker than snow, so they take more of a blast's light, on the side that faces it.
+    light += lighting.blast.color * near_blast * near_blast * clamp(1.5 - dot(normal, from_blast), 0.3, 3.0);
 #endif
     // A figure never sinks wholly into the dark, and a hero stands out most.
 #ifdef SCENERY

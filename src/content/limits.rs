@@ -37,6 +37,8 @@ pub(crate) const BODY: u8 = 4;
 pub(crate) const THINGS: usize = 2_000;
 /// The limit on choices in one dialogue line, which is as many as there are keys for.
 pub(crate) const CHOICES: usize = 6;
+/// The limit on models in an event's picture, which has no room for more.
+pub(crate) const EVENT_MODELS: usize = 4;
 /// The limit on feat points from one crystal or reward.
 pub(crate) const POINTS: u32 = 100;
 

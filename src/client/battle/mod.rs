@@ -45,6 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<forecast::BackgroundForecaster>()
         .init_resource::<hud::combat_log::CombatLog>()
         .init_resource::<hud::floaters::Floaters>()
+        .init_resource::<hud::kill_count::KillCount>()
         .init_resource::<hud::landings::Landings>()
         .init_resource::<Tips>()
         .init_resource::<hud::entrance::Entrance>()
@@ -162,6 +163,7 @@ pub(crate) fn plugin(app: &mut App) {
                     widgets::labels::draw_tokens,
                     widgets::labels::draw_tooltips,
                     hud::floaters::draw,
+                    hud::kill_count::draw,
                     widgets::hud::draw,
                 )
                     .chain()

@@ -433,6 +433,11 @@ impl CameraRig {
         2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan()
     }
 
+    /// Returns the distance from which a circle of ground just fits in the picture's height.
+    pub fn distance_to_show(radius: f32) -> f32 {
+        radius * PITCH.sin() / (FIELD_OF_VIEW / 2.0).tan()
+    }
+
     /// Returns where a point of the ground is in the picture.
     fn place_of(&self, point: Vec2) -> Vec2 {
         self.projection()(Vec3::new(point.x, self.focus.y, point.y))

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Grid, Label, RichText, Sense, Stroke, Ui, vec2};
 
+use super::slot_diagram;
 use crate::client::input::{Action, Device, Prompts, Taps};
 use crate::client::widgets;
 use crate::client::widgets::{Button, frames, icons, theme};
@@ -107,6 +108,7 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(RULES_WIDTH);
+                slot_diagram::add_both(ui);
                 RULES.into_iter().for_each(|it| rule(ui, it));
             });
             ui.add_space(12.0);
@@ -135,7 +137,7 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
 
 fn rule(ui: &mut Ui, (icon, heading, words): (&str, &str, &str)) {
     ui.horizontal_top(|ui| {
-        icons::add_on_a_shield(ui, icon, 52.0);
+        icons::add_on_a_shield(ui, icon, 46.0);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.label(

@@ -10,6 +10,7 @@ mod party;
 mod pause;
 mod saves;
 mod settings;
+mod slot_diagram;
 mod title;
 
 use bevy::prelude::*;

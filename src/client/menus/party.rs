@@ -14,7 +14,7 @@ use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 270.0;
-const STAGE_HEIGHT: f32 = 224.0;
+const STAGE_HEIGHT: f32 = 212.0;
 /// The height of the words about the feat under the pointer.
 const READING_HEIGHT: f32 = 62.0;
 const GAP: f32 = 18.0;
@@ -188,6 +188,7 @@ fn feats<'a>(
             };
             let button = Button::new(icon, &feat.name)
                 .shield()
+                .in_a_column(COLUMN / 3.0)
                 .lit(is_taken)
                 .dimmed(!campaign.may_take_feat(index, id, content));
             let response = ui.add(match &feat.skill {

@@ -36,7 +36,7 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
         // The heroes stand abreast, so that none hides another.
         let (row, abreast) = ((i / ABREAST) as f32, party.len().min(ABREAST) as f32);
         let across = (i % ABREAST) as f32 - (abreast - 1.0) / 2.0;
-        let offset = Vec3::new(1.35 * across, 0.06, 0.7 - 0.25 * across.abs() - 1.2 * row);
+        let offset = Vec3::new(1.5 * across, 0.06, 0.7 - 0.25 * across.abs() - 1.2 * row);
         let mut animated =
             spawn_animated_model(world, &content.units[kind], None, at + offset, Vec2::Y);
         animated

@@ -25,6 +25,7 @@ pub(super) fn due(
                 .map(|relic| relic_card(relic, campaign, content))
                 .collect(),
             party: stage::figures_of(&campaign.party, content),
+            models: Vec::new(),
         });
     }
     let event = journey.open_event(world)?;
@@ -50,7 +51,8 @@ pub(super) fn due(
         title: event.title.clone(),
         text: event.text.clone(),
         cards: campaign.choices(event).map(card).collect(),
-        party: Vec::new(),
+        party: stage::figures_of(&campaign.party, content),
+        models: event.models.clone(),
     })
 }
 

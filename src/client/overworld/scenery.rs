@@ -127,13 +127,16 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
             [[a, b, d], [b, c, d]]
         };
         for (half, corners) in halves.into_iter().enumerate() {
-            let tinted = |usual: Vec3, own: fn(&Level) -> Option<Rgb>, at: Vec3| {
+            let tinted = |usual: Vec3,
+                          own: fn(&Level) -> Option<Rgb>,
+                          at: Vec3,
+                          sharpen: &dyn Fn(f32) -> f32| {
                 let region = regions.at(heights.nearest(at.xz()));
                 let own = region.and_then(|(level, share)| Some((linear(own(level)?), share)));
                 own.map_or(usual, |(own, share)| {
                     let lift = (MIN_BRIGHTNESS * usual.max_element() / own.max_element().max(1e-3))
                         .max(1.0);
-                    usual.lerp(own * lift, MAX_TINT * share)
+                    usual.lerp(own * lift, MAX_TINT * sharpen(share))
                 })
             };
             let grain = 0.96 + 0.08 * hash_noise(sample.x, sample.y, 9 + half as u64);
@@ -144,22 +147,35 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
                     .normalize_or(Vec3::Y)
                     .y;
                 let bare = (0.75..2.9).contains(&(height * grain.powi(3))) && slope < 0.86;
+                // Each facet has one colour, or a mountain would be a flat patch, and a region a stain.
+                let random = hash_noise(sample.x, sample.y, 11 + half as u64);
+                let middle = corners.iter().sum::<Vec3>() / 3.0;
+                let color = match bare {
+                    true => linear(palette::ROCK) * (0.7 + 1.3 * random),
+                    false => {
+                        let share =
+                            |it: f32| f32::from(it > 0.15 + 0.3 * random) * (0.75 + 0.25 * it);
+                        tinted(
+                            linear(palette::SNOW),
+                            |it| it.scenery.ground,
+                            middle,
+                            &share,
+                        ) * 0.95
+                    }
+                };
                 chunks.at(a).face(&corners, |point| {
-                    let color = match bare {
-                        // Each facet of rock has a tone of its own, or a mountain would be a flat patch.
-                        true => {
-                            linear(palette::ROCK)
-                                * (0.7 + 1.3 * hash_noise(sample.x, sample.y, 11 + half as u64))
-                        }
-                        false => {
-                            tinted(linear(palette::SNOW), |it| it.scenery.ground, point) * 0.95
-                        }
-                    };
                     (color * grain).extend(shade.sunlight(point, heights.spacing / 2.0))
                 });
             }
             if corners.iter().any(|corner| corner.y < 0.0) {
-                let water = |at| tinted(linear(palette::WATER), |it| it.scenery.water, at) * grain;
+                let water = |at| {
+                    tinted(
+                        linear(palette::WATER),
+                        |it| it.scenery.water,
+                        at,
+                        &|share| share,
+                    ) * grain
+                };
                 add_sea(chunks.at(a), corners, water);
             }
         }
@@ -193,7 +209,10 @@ fn add_roads(chunks: &mut Chunks, atlas: &Atlas, projection: &MapProjection) {
         let mut points = projection.whole_road(atlas, road, 0.7);
         let (earth, breadth) = match atlas.world[road].kind {
             RoadKind::Dirt => (linear(palette::EARTH), 1.0),
-            RoadKind::Paved => (linear(palette::ROCK) * 1.7, 1.2),
+            RoadKind::Paved => (
+                linear(palette::ROCK).lerp(linear(palette::EARTH), 0.6) * 1.7,
+                1.2,
+            ),
             RoadKind::Trail => (linear(palette::EARTH), 0.55),
             RoadKind::Ice => (linear(palette::WATER).lerp(linear(palette::ICE), 0.45), 1.0),
         };

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align2, Color32, Galley, Order, Painter, Rect, Response, RichText, Sense, Stroke, Ui, Vec2,
-    Widget, pos2, vec2,
+    Align, Align2, Color32, Galley, Order, Painter, Rect, Response, RichText, Sense, Stroke, Ui,
+    Vec2, Widget, pos2, vec2,
 };
 
 use super::drawn_buttons::focus;
@@ -41,6 +42,7 @@ pub(crate) struct Button {
     dimmed: bool,
     form: Form,
     is_focused: bool,
+    column: Option<f32>,
 }
 
 impl Button {
@@ -108,6 +110,14 @@ impl Button {
         }
     }
 
+    /// Gives a shield this width, and a second line for its label, so that a row of them is even.
+    pub fn in_a_column(self, width: f32) -> Self {
+        Self {
+            column: Some(width),
+            ..self
+        }
+    }
+
     /// Makes a gamepad's pointer jump to the button when it appears, as it does to a menu's main
     /// button.
     pub fn focused(self, is_focused: bool) -> Self {
@@ -161,11 +171,21 @@ impl Button {
             Form::Wide => 16.0,
             Form::Shield => 13.0,
         };
-        let label = painter.layout_no_wrap(self.label.clone(), theme::bold(size), ink);
+        let room = self.column.map_or(f32::INFINITY, |width| width - 5.0);
+        let mut label = LayoutJob::simple(self.label.clone(), theme::bold(size), ink, room);
+        label.halign = if self.form == Form::Shield {
+            Align::Center
+        } else {
+            Align::LEFT
+        };
+        let label = painter.layout_job(label);
         let small = painter.layout_no_wrap(small, theme::body(12.0), faint);
         let size = match self.form {
             Form::Plate => vec2(57.0 + label.size().x.max(small.size().x), Self::HEIGHT),
             Form::Wide => vec2(MENU_BUTTON_WIDTH, Self::HEIGHT),
+            Form::Shield if let Some(width) = self.column => {
+                vec2(width, Self::SHIELD_HEIGHT + 15.0)
+            }
             Form::Shield => {
                 let widest = label.size().x.max(small.size().x);
                 vec2((widest + 8.0).max(58.0), Self::SHIELD_HEIGHT)
@@ -209,8 +229,9 @@ impl Button {
         let centre = rect.center_top() + vec2(0.0, SHIELD_RADIUS + 6.0);
         shields::shield(painter, centre, SHIELD_RADIUS, fill, rim);
         icons::paint(painter, centre, &self.icon, 25.0, self.inks()[2]);
-        let place = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), label.size());
-        painter.galley(place.min, label, theme::TEXT);
+        let first_line = label.rows.first().map_or(0.0, |row| row.height());
+        let top = rect.center_top() + vec2(0.0, Self::SHIELD_HEIGHT - first_line);
+        painter.galley(top, label, theme::TEXT);
         if !small.text().is_empty() {
             // A short key sits on the shield's shoulder, and a long one on its top.
             let shoulder = (SHIELD_RADIUS - 4.0 - small.size().x / 2.0).max(0.0);

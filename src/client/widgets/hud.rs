@@ -169,13 +169,10 @@ pub(crate) fn draw(
     if orders.is_empty() {
         orders.extend(answer.cloned());
     }
-    let mut prizes = hud
-        .prompt
-        .iter()
-        .filter(|_| is_a_prize)
-        .flat_map(|it| &it.cards);
-    match prizes.find(|card| orders.iter().any(|it| card.order.as_ref() == Some(it))) {
-        Some(card) => taken_prize::begin(ctx, card),
+    let offers = hud.prompt.iter().filter(|_| is_a_prize);
+    let mut prizes = offers.flat_map(|it| it.cards.iter().map(|card| (card, &it.party)));
+    match prizes.find(|(card, _)| orders.iter().any(|it| card.order.as_ref() == Some(it))) {
+        Some((card, party)) => taken_prize::begin(ctx, card, party),
         None => taken_prize::draw(ctx),
     }
     hovered_card.set_if_neq(HoveredCard(hovered));

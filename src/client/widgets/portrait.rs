@@ -15,7 +15,7 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use super::{cheering, shields, theme};
+use super::{cheering, shields, tableau, theme};
 use crate::client::render::{Finish, MeshBuilder, posed_mesh, untextured_mesh};
 use crate::content::{Content, GameContent, Id, Model, Rgb};
 
@@ -44,6 +44,7 @@ pub(super) fn render_all(mut egui: EguiContexts, content: Res<GameContent>) -> R
     let ctx = egui.ctx_mut()?;
     let (atlas, parts) = atlas_of(&content);
     cheering::prepare(ctx, content.0.clone());
+    tableau::prepare(ctx, content.0.clone());
     let atlas = ctx.load_texture("portraits", atlas, TextureOptions::LINEAR);
     ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::new(Portraits { atlas, parts })));
     Ok(())
@@ -161,6 +162,16 @@ pub(super) fn enlarged(
         usual.size() * times,
     );
     halved(&render(mesh, frame, 2 * side, PITCH).0)
+}
+
+/// Renders a picture of a mesh that is `side` pixels wide, and returns its width in cells too. An empty mesh has none.
+pub(super) fn to_scale(mesh: &MeshBuilder, side: usize) -> Option<(ColorImage, f32)> {
+    (!mesh.is_empty()).then(|| {
+        (
+            enlarged(mesh, mesh, 1.0, side),
+            frame_of(mesh, PITCH).width(),
+        )
+    })
 }
 
 /// Returns the turn that shows a model from the front and a little to one side.

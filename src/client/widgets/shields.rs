@@ -71,7 +71,7 @@ pub(super) fn pennant(painter: &Painter, rect: Rect, fill: Color32, hem: Color32
 }
 
 /// Returns a ribbon with a point at each end.
-pub(super) fn ribbon(rect: Rect, fill: Color32) -> Shape {
+pub(crate) fn ribbon(rect: Rect, fill: Color32) -> Shape {
     let body = rect.shrink2(vec2(0.5 * rect.height(), 0.0));
     let corners = vec![
         rect.left_center(),

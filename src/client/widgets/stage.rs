@@ -186,13 +186,7 @@ pub(crate) fn paint_figures(
     let side = height.min(1.9 * width / count);
     for (i, model) in models.iter().enumerate() {
         let feet = at + vec2((i as f32 - (count - 1.0) / 2.0) * width / count, 0.0);
-        let shadow = feet - vec2(0.0, 0.05 * side);
-        paint_pool(
-            painter,
-            shadow,
-            vec2(0.42, 0.11) * side,
-            Color32::from_black_alpha(190),
-        );
+        paint_shadow(painter, feet, side);
         match pose {
             Pose::Cheering => cheering::paint(painter, feet, side, model, Color32::WHITE),
             Pose::AtRest => {
@@ -200,6 +194,19 @@ pub(crate) fn paint_figures(
                 portrait::paint(painter, picture, model, Crop::WholeFigure, Color32::WHITE)
             }
         }
+    }
+}
+
+/// Paints the shadow of a picture that is `side` wide. It is darkest under the feet, or the figure would seem to hover.
+pub(super) fn paint_shadow(painter: &Painter, feet: Pos2, side: f32) {
+    let at = feet - vec2(0.0, 0.05 * side);
+    for (radii, opacity) in [(vec2(0.42, 0.11), 150), (vec2(0.25, 0.06), 230)] {
+        paint_pool(
+            painter,
+            at,
+            radii * side,
+            Color32::from_black_alpha(opacity),
+        );
     }
 }
 

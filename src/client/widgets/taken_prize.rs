@@ -9,13 +9,19 @@ use super::prompt::ChoiceCard;
 use super::{frames, paint, stage, theme};
 use crate::client::graphics::request_frame;
 use crate::client::render::hash_noise;
+use crate::content::{Id, Model};
 
-/// The prize that was taken last, and the time at which that was.
+/// The prize that was taken last, the rest of the party, and the time at which it was taken.
 #[derive(Clone)]
-struct Taken(ChoiceCard, f64);
+struct Taken(ChoiceCard, Vec<Id<Model>>, f64);
 
-pub(super) fn begin(ctx: &Context, card: &ChoiceCard) {
-    let taken = Taken(card.clone(), ctx.input(|input| input.time));
+pub(super) fn begin(ctx: &Context, card: &ChoiceCard, party: &[Id<Model>]) {
+    let others = party.iter().filter(|it| !card.heroes.contains(it));
+    let taken = Taken(
+        card.clone(),
+        others.cloned().collect(),
+        ctx.input(|input| input.time),
+    );
     ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, taken));
 }
 
@@ -25,7 +31,7 @@ pub(super) fn draw(ctx: &Context) {
     const HELD_SECONDS: f32 = 1.5;
     const FLIGHT_SECONDS: f32 = 0.45;
 
-    let Some(Taken(card, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
+    let Some(Taken(card, others, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
         return;
     };
     let age = (ctx.input(|input| input.time) - since) as f32;
@@ -50,6 +56,19 @@ pub(super) fn draw(ctx: &Context) {
         vec2(420.0, 90.0) * age.min(1.0),
         tint.gamma_multiply(0.6),
     );
+    // The others cheer from behind, half on each side.
+    let (left, right) = others.split_at(others.len().div_ceil(2));
+    for (side, way) in [(left, -1.0), (right, 1.0)] {
+        let at = feet + vec2(way * 0.27 * screen.width(), -0.22 * FIGURE);
+        stage::paint_figures(
+            &fading,
+            at,
+            0.27 * screen.width(),
+            FIGURE,
+            side,
+            stage::Pose::Cheering,
+        );
+    }
     stage::paint_figures(
         &fading,
         feet,
@@ -59,13 +78,13 @@ pub(super) fn draw(ctx: &Context) {
         stage::Pose::Cheering,
     );
     let (title, font) = (screen.center() - vec2(0.0, 290.0), theme::carved(50.0));
-    paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);
     let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
     let radius =
         MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);
     frames::glow(&painter, centre, (1.7 + 0.3 * age) * radius, tint);
     paint_sparks(&fading, held, age, tint);
     frames::medallion(&painter, centre, radius, (&icon, tint));
+    paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);
 }
 
 /// Paints sparks that fly out from a point and fall.

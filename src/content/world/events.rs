@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::reader::WorldReader;
-use crate::content::{Flag, Flags, Id, Relic, limits};
+use crate::content::{Flag, Flags, Id, Model, Relic, limits};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename = "Event", deny_unknown_fields)]
@@ -11,6 +11,9 @@ pub(crate) struct RoadEvent {
     pub id: Id<Self>,
     pub title: String,
     pub text: String,
+    /// What the event's picture shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<Id<Model>>,
     pub choices: Vec<EventChoice>,
 }
 
@@ -62,6 +65,14 @@ impl WorldReader<'_, '_> {
                 format!("events.{i}.id"),
                 "another event has this id",
             );
+            let path = format!("events.{i}.models");
+            let most = format!("an event shows at most {} models", limits::EVENT_MODELS);
+            self.report
+                .require(event.models.len() <= limits::EVENT_MODELS, &path, &most);
+            for (j, model) in event.models.iter().enumerate() {
+                self.content
+                    .resolve_model(model, format!("{path}.{j}"), &mut self.report);
+            }
             let path = format!("events.{i}.choices");
             let most = format!("an event has at most {} choices", limits::CHOICES);
             self.report
@@ -99,5 +110,30 @@ impl WorldReader<'_, '_> {
         self.report
             .look_up(path, "event", id, &self.event_ids)
             .copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::content::{Diagnostics, LoadedScenario};
+    use crate::testing::folder;
+
+    #[test]
+    fn an_event_may_show_up_to_four_known_models() {
+        let faults_of = |models: &str| {
+            let world = format!(
+                r#"(start: "a", locations: [(id: "a", at: (0, 0), event: "it")],
+                    events: [(id: "it", title: "It", text: "It.", models: [{models}], choices: [(text: "Go")])])"#
+            );
+            let (files, mut found) = (folder(&[("a.world.ron", &world)]), Diagnostics::default());
+            let is_open =
+                LoadedScenario::open(&files.path().join("a.world.ron"), &mut found).is_some();
+            (is_open, format!("{found:?}"))
+        };
+        assert!(faults_of(&r#""sheep", "#.repeat(4)).0);
+        let (is_open, faults) = faults_of(&r#""sheep", "#.repeat(5));
+        assert!(!is_open && faults.contains("at most 4 models"), "{faults}");
+        let (is_open, faults) = faults_of(r#""shep""#);
+        assert!(!is_open && faults.contains("`shep`"), "{faults}");
     }
 }

@@ -111,6 +111,7 @@ const EVENT: ValueShape = Record(&[
     required("id", Text),
     required("title", Text),
     required("text", Paragraph),
+    list("models", &Pick(Models), r#""cart""#),
     required(
         "choices",
         List(

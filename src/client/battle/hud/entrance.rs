@@ -109,7 +109,7 @@ pub(in crate::client::battle) fn begin(
             );
             rig.fly_to(
                 place.translation + Vec3::Y * 0.95 * stature,
-                9.5 + 2.7 * stature,
+                7.0 + 3.45 * stature,
             );
             rig.lower_for(SECONDS);
             rig.shake(0.6);

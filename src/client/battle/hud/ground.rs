@@ -25,7 +25,7 @@ const OUTLINE: Line = Line {
     opacity: 1.0,
 };
 /// The width and the opacity of a range's pale edge, which shows it at night, and of its outline over that.
-const RANGE_OUTLINE: [(f32, f32); 2] = [(0.16, 0.42), (0.095, 1.0)];
+const RANGE_OUTLINE: [(f32, f32); 2] = [(0.135, 0.42), (0.08, 1.0)];
 /// The corners of a range are rounded over this much of each side.
 const ROUNDING: f32 = 0.26;
 const GRID_LINE: Line = Line {
@@ -63,7 +63,7 @@ pub(crate) fn region(
 }
 
 /// Tints a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.
-fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity: f32) {
+pub(super) fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity: f32) {
     let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
     fill(
         mesh,
@@ -74,17 +74,20 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
     );
 }
 
-/// Draws a wide area as a faint tint that deepens at its edge. The edge joins the middles of the cells' sides, so that it
-/// has no steps, and it is left out along walls and water.
+/// Draws a wide area as a faint tint, with dots and a dashed edge that tell it from coloured light. The edge joins the
+/// middles of the cells' sides, so that it has no steps, and it is left out along walls and water.
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
-    tint(
-        mesh,
-        grid,
-        &Vec::from_iter(cells.iter().copied().filter(is_level)),
-        color,
-        0.12,
-    );
+    let level = Vec::from_iter(cells.iter().copied().filter(is_level));
+    tint(mesh, grid, &level, color, 0.12);
+    let ink = (1.5 * linear(color)).min(Vec3::ONE).extend(0.85);
+    for &cell in level
+        .iter()
+        .filter(|&&it| grid.terrain(it).is_passable(false))
+    {
+        let dot = [-0.05, 0.05].map(|x| cell_ground(grid, cell) + LIFT + Vec3::X * x);
+        mesh.stroke(&dot, 0.1, ink);
+    }
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     let is_ground = |cell| grid.terrain(cell).is_passable(false);
     let is_open = |(cell, side)| {
@@ -99,6 +102,8 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         if ends.into_iter().any(is_open) && !grid.has_cliff_between(cell, next.0) {
             let ends = ends.map(|it| (middle(it), -it.1.extend(0).xzy().as_vec3() * 0.48));
             fade(mesh, ends, linear(color).extend(0.36));
+            let dash = [0.15, 0.85].map(|along| ends[0].0.lerp(ends[1].0, along));
+            mesh.stroke(&dash, 0.07, ink);
         }
     }
 }
@@ -365,6 +370,8 @@ fn over_steps(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use super::*;
     use crate::testing::{TestGame, level};
 
@@ -409,7 +416,13 @@ mod tests {
         let level = level(&TestGame::level_text("W.... ..... ....d", ""));
         let (cell, mut mesh) = (Cell::new(2, 1), MeshBuilder::default());
         wash(&mut mesh, &level.grid, &[cell], palette::TELEGRAPH);
-        let line = mesh.triangles().filter(|(.., color)| color.w > 0.35);
+        let with_opacity = |it: Range<f32>| {
+            mesh.triangles()
+                .filter(move |(.., color)| it.contains(&color.w))
+        };
+        // Four dashes and a dot are the strongest marks.
+        assert_eq!(with_opacity(0.8..1.0).count(), 2 * (4 + 1));
+        let line = with_opacity(0.35..0.8);
         let steps = |at: Vec3| (at.xz() - cell.centre()).abs().element_sum();
         let reaches = Vec::from_iter(line.flat_map(|(corners, ..)| corners.map(steps)));
         assert_eq!(reaches.len(), 4 * 2 * 3);

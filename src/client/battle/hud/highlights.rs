@@ -3,7 +3,6 @@
 
 use bevy::prelude::*;
 
-use crate::client::battle::input::preview::PartInAChain;
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection};
@@ -96,7 +95,7 @@ pub(crate) fn tint(
         .keys()
         .filter(|_| playback.is_caught_up());
     let is_a_victim =
-        |it: &&Unit| plan.preview.part_in_a_long_chain(it) == Some(PartInAChain::Victim);
+        |it: &&Unit| it.side == Side::Enemy && plan.preview.part_in_a_long_chain(it).is_some();
     let victims = Vec::from_iter(
         changed
             .filter_map(|&id| field.get(id))

@@ -98,7 +98,8 @@ pub(crate) fn describe(
         }
     }
     if playback.is_caught_up() && !field.phase.is_over() {
-        add_signposts(&mut labels, &field, &landings, &content, &viewer);
+        let is_aiming = selection.skill.is_some() && !plan.aims.is_empty();
+        add_signposts(&mut labels, &field, &landings, &content, &viewer, is_aiming);
         let is_near = |at: &Vec3| {
             let mut heroes = field.heroes();
             heroes.any(|hero| hero.position().distance(at.xz()) < STAIRS_REACH)

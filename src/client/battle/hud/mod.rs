@@ -6,6 +6,7 @@ pub(super) mod floaters;
 pub(super) mod ground;
 pub(super) mod highlights;
 pub(super) mod hints;
+pub(super) mod kill_count;
 pub(super) mod labels;
 pub(super) mod landings;
 pub(super) mod objectives;

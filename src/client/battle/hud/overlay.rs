@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::entrance::Entrance;
 use super::ground::{
-    LIFT, arrow, brackets, circle, dashed_line, hatch, outline, range, region, route, wash,
+    LIFT, arrow, brackets, circle, dashed_line, hatch, outline, range, region, route, tint, wash,
 };
 use super::landings::Landings;
 use crate::campaign::Order;
@@ -149,7 +149,11 @@ fn draw_ranges(
         if helps { palette::HELP } else { palette::HARM },
         0.5,
     );
-    outline(mesh, grid, &plan.preview.chain_area, palette::HARM);
+    // The outline of a long chain would tangle with its route.
+    match plan.preview.is_a_long_chain() {
+        true => tint(mesh, grid, &plan.preview.chain_area, palette::HARM, 0.2),
+        false => outline(mesh, grid, &plan.preview.chain_area, palette::HARM),
+    }
 }
 
 fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {

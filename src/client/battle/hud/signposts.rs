@@ -15,13 +15,14 @@ use crate::tactics::{Battlefield, Checkpoints, Phase};
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
 
-/// Adds a label for each thing that the overlay marks on the ground.
+/// Adds a label for each thing that the overlay marks on the ground. Waves and banners have none over an aim, which they would bury.
 pub(super) fn add_signposts(
     labels: &mut SceneLabels,
     field: &Battlefield,
     landings: &Landings,
     content: &Content,
     viewer: &ScreenProjection,
+    is_aiming: bool,
 ) {
     let places = field.objectives().filter_map(|(_, entry)| {
         let (at, radius) = entry.is.area()?;
@@ -47,6 +48,7 @@ pub(super) fn add_signposts(
     });
     let waves = field
         .announced_waves()
+        .filter(|_| !is_aiming)
         .flat_map(|wave| &wave.enemies)
         .map(|entry| {
             (
@@ -84,7 +86,9 @@ pub(super) fn add_signposts(
     }
     // These are shown at the edge of the screen if they lie beyond it.
     let anywhere = |cell| viewer.pixel_of(cell_ground(&field.grid, cell));
-    let bearers = field.enemies().filter(|unit| unit.banner && unit.alert);
+    let bearers = field
+        .enemies()
+        .filter(|unit| unit.banner && unit.alert && !is_aiming);
     for at in bearers
         .take(MAX_POINTERS)
         .filter_map(|unit| anywhere(unit.cell()))

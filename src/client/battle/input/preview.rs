@@ -35,8 +35,12 @@ pub(crate) enum PartInAChain {
 }
 
 impl Preview {
+    pub fn is_a_long_chain(&self) -> bool {
+        self.chain_links.len() > 1
+    }
+
     pub fn part_in_a_long_chain(&self, unit: &Unit) -> Option<PartInAChain> {
-        let is_told = self.chain_links.len() > 1 && !unit.side.is_with(Side::Party);
+        let is_told = self.is_a_long_chain() && !unit.side.is_with(Side::Party);
         let change = self.units.get(&unit.id).filter(|it| it.dies && is_told)?;
         let cell = change.thrown.map_or(unit.cell(), |(_, to)| to);
         let link = self.chain_links.iter().position(|&[_, to]| to == cell);

@@ -1,5 +1,6 @@
 //! Playback takes outcomes from the rules, and presents each one when its time comes.
 
+mod chain_camera;
 pub(super) mod corpses;
 pub(super) mod inbox;
 pub(super) mod live;
@@ -9,6 +10,7 @@ pub(super) mod timeline;
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
+use chain_camera::ChainCamera;
 use live::LiveTimeline;
 use present::OutcomePresenter;
 use timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
@@ -16,6 +18,7 @@ use timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
 use super::hud::combat_log::CombatLog;
 use super::hud::entrance::Entrance;
 use super::hud::floaters::Floaters;
+use super::hud::kill_count::KillCount;
 use super::scene::{UnitView, spawn_unit_view};
 use super::{OutcomeInbox, Selection, Tips, opening};
 use crate::campaign::{Campaign, Order, ReplayPlayer, Stage};
@@ -40,6 +43,7 @@ pub(crate) struct Playback {
     timeline: Timeline,
     elapsed: f32,
     live: LiveTimeline,
+    chain_camera: Option<ChainCamera>,
     /// Whether the battle is in real time, as far as it has been shown.
     pub is_live: bool,
     /// The round that is shown, not counting the rounds spent exploring.
@@ -176,6 +180,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 });
                 world.insert_resource(Selection::default());
                 world.insert_resource(Floaters::default());
+                world.insert_resource(KillCount::default());
                 if shift.is_none() {
                     world.insert_resource(Entrance::default());
                 }
@@ -245,10 +250,10 @@ pub(crate) fn play(
         return;
     }
 
+    // A timeline ends in one frame and the next begins in another, so that the camera is back for it.
+    let was_showing = playback.is_showing();
     playback.elapsed += time.delta_secs();
-    if !playback.is_showing()
-        && let Some(batch) = playback.next_batch()
-    {
+    if !was_showing && let Some(batch) = playback.next_batch() {
         // What a level's opening sets off is no sign that the player has read its briefing.
         let is_play = |outcome: &Outcome| {
             matches!(
@@ -264,11 +269,16 @@ pub(crate) fn play(
         playback.elapsed = if settings.animation == AnimationSpeed::Instant {
             playback.timeline.seconds + 1.0
         } else {
+            playback.chain_camera = presenter.close_in_on_a_chain(&playback.timeline);
             0.0
         };
+        presenter.kill_count.restart(!playback.timeline.is_horde);
     }
     let now = playback.elapsed;
     while let Some(beat) = playback.timeline.beats.pop_if(|beat| beat.at <= now) {
         playback.show(beat, now, &mut presenter);
+    }
+    if !playback.is_showing() {
+        presenter.end_timeline(playback.chain_camera.take());
     }
 }

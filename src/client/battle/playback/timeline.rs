@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::iter::repeat_n;
 
+use bevy::math::Vec2;
+
 use super::corpses::Corpse;
 use crate::content::{Content, Side};
 use crate::grid::Cell;
@@ -22,7 +24,9 @@ const REACTION_SECONDS: f32 = 0.12;
 const BLAST_SECONDS: f32 = 0.3;
 const BLAST_CELLS: usize = 9;
 /// A longer chain of reactions to the party's order is squeezed into this time.
-const MAX_CHAIN_SECONDS: f32 = 4.0;
+const MAX_CHAIN_SECONDS: f32 = 5.0;
+/// The camera goes to a chain of the party's that has this many blasts.
+const LONG_CHAIN: usize = 4;
 /// The next range and preview wait up to this long for a burst or a splash, which they would cover.
 const MAX_LINGER_SECONDS: f32 = 0.6;
 /// A blow that deals this much damage in all holds its dealer and its victims still for [`HIT_STOP_SECONDS`].
@@ -146,6 +150,18 @@ impl Timeline {
         }
         timeline.beats.sort_by(|a, b| a.at.total_cmp(&b.at));
         timeline
+    }
+
+    /// Returns the middle of each blast, if this is a long chain that the party has set off.
+    pub fn long_chain(&self) -> Option<Vec<Vec2>> {
+        let middle = |beat: &Beat| match &beat.outcome {
+            Outcome::Reacted { cells, .. } if cells.len() > 1 => {
+                Some(cells.iter().map(|it| it.centre()).sum::<Vec2>() / cells.len() as f32)
+            }
+            _ => None,
+        };
+        let links = Vec::from_iter(self.beats.iter().filter_map(middle));
+        (!self.is_horde && links.len() >= LONG_CHAIN).then_some(links)
     }
 
     fn squeeze_into(&mut self, seconds: f32) {
@@ -324,16 +340,27 @@ mod tests {
         assert!(seconds >= beats.iter().find(is_a_death).unwrap().at + Corpse::FLIGHT_SECONDS);
     }
 
-    #[test]
-    fn each_keg_of_a_chain_bursts_well_after_the_last() {
-        let kegs = [5, 7, 9]
-            .map(|x| format!(r#"(kind: "keg", at: ({x}, 2))"#))
-            .join(", ");
+    /// Returns the timeline of a fire bolt at the first of a row of kegs.
+    fn chain_of(kegs: usize) -> Timeline {
+        let keg = |i| format!(r#"(kind: "keg", at: ({}, 2))"#, 5 + 2 * i);
+        let kegs = Vec::from_iter((0..kegs).map(keg)).join(", ");
         let open = ".".repeat(16);
         let map = format!("{open} {open} .E.............d {open} {open}");
         let mut battle =
             TestGame::from_text(&TestGame::level_text(&map, &format!("objects: [{kegs}]")));
-        let beats = Timeline::new(battle.use_skill("fire_bolt", 5, 2).unwrap(), &content()).beats;
+        Timeline::new(battle.use_skill("fire_bolt", 5, 2).unwrap(), &content())
+    }
+
+    #[test]
+    fn only_a_long_chain_has_links_for_the_camera() {
+        assert_eq!(chain_of(2).long_chain(), None);
+        let links = chain_of(4).long_chain().unwrap();
+        assert_eq!(links, [5.0, 7.0, 9.0, 11.0].map(|x| Vec2::new(x, 2.0)));
+    }
+
+    #[test]
+    fn each_keg_of_a_chain_bursts_well_after_the_last() {
+        let beats = chain_of(3).beats;
         let bursts = beats
             .iter()
             .filter(|beat| matches!(beat.outcome, Outcome::Reacted { .. }));

@@ -5,10 +5,12 @@ mod cues;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::chain_camera::ChainCamera;
 use super::corpses::{Corpse, CorpseEnd};
-use super::timeline::{Beat, GREAT_BLOW};
+use super::timeline::{Beat, GREAT_BLOW, Timeline};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
+use crate::client::battle::hud::kill_count::KillCount;
 use crate::client::battle::hud::objectives;
 use crate::client::battle::opening::centre_of_the_fight;
 use crate::client::battle::scene::decals::{Decals, leaves_tracks};
@@ -50,6 +52,7 @@ pub(crate) struct OutcomePresenter<'w, 's> {
     >,
     emitter: ParticleEmitter<'w, 's>,
     floaters: ResMut<'w, Floaters>,
+    pub(super) kill_count: ResMut<'w, KillCount>,
     notice: ResMut<'w, Notice>,
     sounds: ResMut<'w, SoundQueue>,
     terrain: Query<'w, 's, &'static mut TerrainView>,
@@ -216,6 +219,22 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
+    pub(super) fn close_in_on_a_chain(&mut self, timeline: &Timeline) -> Option<ChainCamera> {
+        let links = timeline.long_chain()?.into_iter();
+        let links = Vec::from_iter(links.map(|at| ground_at(&self.field.grid, at)));
+        Some(ChainCamera::close_in(
+            &mut *self.rig.single_mut().ok()?,
+            &links,
+        ))
+    }
+
+    pub(super) fn end_timeline(&mut self, camera: Option<ChainCamera>) {
+        self.kill_count.stop();
+        if let Some((camera, mut rig)) = camera.zip(self.rig.single_mut().ok()) {
+            camera.go_back(&mut rig);
+        }
+    }
+
     fn leave_tracks(&mut self, unit: UnitId, path: &[Cell]) {
         if leaves_tracks(&self.field[unit], false)
             && let Ok(mut decals) = self.decals.single_mut()
@@ -297,6 +316,9 @@ impl OutcomePresenter<'_, '_> {
                 Side::Enemy | Side::Object => SoundRole::EnemyDied,
             },
         );
+        if side == Side::Enemy && cause != DeathCause::Routed {
+            self.kill_count.add();
+        }
         let entity = self.entities.of(unit);
         let Ok((mut view, mut model, transform)) = self.models.get_mut(entity) else {
             return;

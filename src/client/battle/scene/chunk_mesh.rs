@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::cast_shadows::add_shadow;
-use super::drifts::{add_drift, add_mound, add_terraces};
+use super::drifts::{add_drifts, add_mound, add_terraces};
 use super::far_shores::add_pinnacle;
 use super::ground_color::WILDERNESS;
 use super::ground_mesh::{add_floe, add_top};
@@ -127,7 +127,7 @@ pub(super) fn mesh_chunk(
 fn add_ground(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     let is_sculpted = land.is_shown_by_sculpture(cell);
     if !is_sculpted {
-        add_drift(mesh, land, shade, cell);
+        add_drifts(mesh, land, shade, cell);
         add_mound(mesh, land, shade, cell);
         let subdivisions = subdivisions_for_lamps(&land.level, cell);
         add_pinnacle(mesh, land, shade, cell);

@@ -22,8 +22,14 @@ impl Land {
         }
         let last = self.grid.size().as_vec2() - 1.0;
         let outward = (corner - corner.clamp(Vec2::splat(-0.25), last + 0.25)).normalize_or_zero();
+        // The lip of a waterfall is straight, or the sheet would look like several slabs.
+        let is_wet = |way: &Vec2| {
+            let cell = Cell::containing(corner + way);
+            self.grid.contains(cell) && self.level.grid.terrain(cell) == Terrain::Water
+        };
+        let winding = 0.9 * f32::from(!QUARTERS.iter().any(is_wet));
         let depth =
-            (0.4 + 0.9 * self.noise_at(corner + 53.0, Vec2::splat(2.4))).clamp(0.0, MAX_BULGE);
+            (0.4 + winding * self.noise_at(corner + 53.0, Vec2::splat(2.4))).clamp(0.0, MAX_BULGE);
         let fade = (1.0 - self.distance_outside(corner) / 3.0).max(0.0);
         (outward * depth * fade).extend(0.0).xzy()
     }

@@ -100,6 +100,19 @@ impl Land {
         })
     }
 
+    /// Returns the bands along a cover's edge, each with the depths that it lies between and its colour. Shallows have
+    /// a bank of wet earth and a line of foam, or they would look like paint.
+    pub(super) fn rims_of(&self, cover: Cover, cell: Cell) -> Vec<([f32; 2], Vec3)> {
+        if self.pattern_of(cover, cell) != Some(PavingPattern::Shallows) || !self.is_on_map(cell) {
+            return Vec::new();
+        }
+        let foam = 0.35 + 0.6 * self.ground_color().max_element();
+        vec![
+            ([-0.16, 0.0], self.earth_color() * 0.8),
+            ([0.0, 0.07], Vec3::splat(foam)),
+        ]
+    }
+
     /// Returns the topmost cover that hides the ground at a point of a cell.
     pub(super) fn cover_at(&self, cell: Cell, point: Vec2) -> Option<Cover> {
         let mut covers = self.covers(cell).into_iter();
@@ -149,8 +162,19 @@ impl Land {
                 let stone = at_its_height(linear(paving.color) * worn);
                 if paving.pattern == PavingPattern::Shallows {
                     // Shallow water is pale at its edge, and deepens within.
-                    let depth = (2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0);
-                    return (1.5 * stone + 0.08).lerp(0.7 * stone, depth.sqrt());
+                    let depth = (1.4 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0);
+                    return (1.5 * stone + 0.08).lerp(0.55 * stone, depth.sqrt());
+                }
+                if paving.pattern == PavingPattern::Ice {
+                    // Ice is clear and dark in some streaks, and frosted in others.
+                    let frost =
+                        1.5 * self.noise_at(point + 41.0, Vec2::new(1.6, 3.4)) + paving.drift;
+                    let clear = stone * stone / stone.max_element().max(1e-3) * 0.8;
+                    let frosted = stone.lerp(self.ground_color() * 0.85, 0.7);
+                    return stone.lerp(
+                        if frost < 0.0 { clear } else { frosted },
+                        frost.abs().min(1.0),
+                    );
                 }
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {

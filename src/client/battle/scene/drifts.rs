@@ -2,96 +2,63 @@
 //!
 //! In the open each is a sharp crest with shade that fades below it. It lies flat, so that it hides no overlay.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::land::Land;
+use super::land::{Land, QUARTERS};
+use super::stones::{CORNERS, point_on};
 use crate::client::render::{MeshBuilder, Shade, between_heights};
 use crate::grid::{Cell, LEVEL_HEIGHT, Terrain};
 
-/// The share of cells that may have a drift, where drifts lie thickest.
-const DRIFT_SHARE: f32 = 0.34;
 const LIFT: Vec3 = Vec3::new(0.0, 0.002, 0.0);
-/// The points of a drift's crest, each with its distance from the middle and its share of the drift's depth.
-const CREST: [(f32, f32); 7] = [
-    (-1.0, 0.0),
-    (-0.8, 0.5),
-    (-0.4, 0.88),
-    (0.0, 1.0),
-    (0.4, 0.85),
-    (0.8, 0.45),
-    (1.0, 0.0),
-];
+/// The crests of drifts run across this direction, and lie this many cells apart.
+const WIND: Vec2 = Vec2::new(0.28, 0.96);
+const CREST_SPACING: f32 = 2.6;
+/// A drift's face is at most this share of that spacing wide. One that is narrower than the second has died out.
+const MAX_WIDTH: f32 = 0.34;
+const MIN_WIDTH: f32 = 0.01;
 
-/// One crest of a drift, with the place of its middle from the cell's, its half length and its breadth.
-type Ridge = (Vec2, f32, f32);
-
-/// A drift is a long bank, a deep crescent, or two or three short banks that overlap.
-const SHAPES: [&[Ridge]; 4] = [
-    &[(Vec2::new(0.3, 0.55), 0.85, 1.0)],
-    &[
-        (Vec2::new(0.7, -0.05), 0.6, 0.4),
-        (Vec2::new(-0.1, 0.45), 1.0, 0.55),
-        (Vec2::new(-0.75, 1.0), 0.65, 0.42),
-    ],
-    &[(Vec2::new(0.0, 0.6), 1.45, 0.85)],
-    &[
-        (Vec2::new(-0.35, 0.2), 1.1, 0.6),
-        (Vec2::new(0.45, 0.85), 1.0, 0.55),
-    ],
-];
-
-/// Adds blown snow to some cells. It reaches over the cells to the left and the right, and the row in front.
-pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
-    if land.has_a_drift(cell) {
-        let shape = SHAPES[(land.random(cell, 41) * SHAPES.len() as f32) as usize % SHAPES.len()];
-        for &ridge in shape {
-            add_ridge(mesh, (land, shade), cell, ridge);
-        }
+/// Adds the parts of drifts that lie on a cell. Their shapes depend on the cell's corners alone, so that each
+/// winds on over many cells, and tapers to nothing before any ground that is not bare and level.
+pub(super) fn add_drifts(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
+    if !land.is_bare(cell) {
+        return;
     }
-}
-
-fn add_ridge(
-    mesh: &mut MeshBuilder,
-    (land, shade): (&Land, &Shade),
-    cell: Cell,
-    (middle, length, breadth): Ridge,
-) {
-    let (random, height) = (|salt| land.random(cell, salt), land.column(cell).1);
-    let (slant, bow, wave) = (
-        0.4 * random(42) - 0.15,
-        0.35 * random(43),
-        0.2 * (random(44) - 0.5),
-    );
-    let point = |(x, depth): (f32, f32), across: f32| {
-        let z = wave * (PI * x).sin() - slant * x + (across - bow) * breadth * depth;
-        let at = cell.centre() + middle + Vec2::new(x * length, z);
-        at.extend(height).xzy() + LIFT
-    };
-    // Both faces are broad, or the drift would look like a cut in the snow.
-    let lee = land.shade_tint() * Vec3::new(0.9, 1.0, 1.15);
-    let sides = [(0.85, lee), (-1.0, Vec3::splat(1.42))];
-    for (pair, (across, tint)) in CREST.windows(2).flat_map(|it| sides.map(|side| (it, side))) {
-        let crest = [point(pair[0], 0.0), point(pair[1], 0.0)];
-        let mut corners = vec![
-            crest[0],
-            point(pair[0], across),
-            point(pair[1], across),
-            crest[1],
-        ];
-        if across < 0.0 {
-            corners.reverse();
-        }
-        corners.dedup();
-        mesh.face(&corners, |at| {
-            let ground = land.surface_color(cell, at.xz(), None);
-            let is_high = crest
-                .iter()
-                .zip(pair)
-                .any(|(&top, (_, depth))| top == at && *depth > 0.0);
-            (if is_high { ground * tint } else { ground }).extend(shade.sunlight(at, 0.0))
-        });
+    let height = land.column(cell).1;
+    let is_clear = |it: Cell| land.is_bare(it) && land.column(it).1 == height;
+    let corners = CORNERS.map(|offset| {
+        let at = cell.centre() + offset;
+        let downwind = (at + land.origin.as_vec2()).dot(WIND) / CREST_SPACING
+            + 0.4 * land.noise_at(at - 19.0, Vec2::new(1.5, 0.9));
+        let has_room = QUARTERS
+            .iter()
+            .all(|way| is_clear(Cell::containing(at + way)));
+        (at, downwind, has_room)
+    });
+    let lee = land.shade_tint() * Vec3::new(0.85, 0.95, 1.1);
+    // No cell is wide enough to touch two crests.
+    let crest = corners.iter().map(|it| it.1 / 4.0).sum::<f32>().round();
+    // A corner's y holds its distance from the crest, in widths of the drift.
+    let points = corners.map(|(at, downwind, has_room)| {
+        let swell = 0.25 + 1.3 * land.noise_at(at + 37.0 * crest, Vec2::new(1.3, 0.3));
+        let width = (MAX_WIDTH * swell.min(1.0) * f32::from(has_room)).max(MIN_WIDTH);
+        (at.extend((downwind - crest) / width).xzy(), width)
+    });
+    if points.iter().all(|&(_, width)| width == MIN_WIDTH) {
+        return;
+    }
+    let widths = points.map(|(_, width)| Vec3::splat(width));
+    for (low, high, tint) in [(0.0, 1.0, lee), (-1.0, 0.0, Vec3::splat(1.3))] {
+        let face = between_heights(&points.map(|(at, _)| at), low, high);
+        mesh.polygon(face.into_iter().map(|point| {
+            let at = point.with_y(height) + LIFT;
+            // A drift fades as it narrows, or its tips would look like scratches.
+            let width = point_on(widths, at.xz() - cell.centre() + 0.5).x;
+            let strength = (1.0 - point.y.abs()) * (3.0 * (width - MIN_WIDTH) / MAX_WIDTH).min(1.0);
+            let color = land.surface_color(cell, at.xz(), None) * Vec3::ONE.lerp(tint, strength);
+            (at, color.extend(shade.sunlight(at, 0.0)))
+        }));
     }
 }
 
@@ -180,21 +147,6 @@ impl Land {
         let shows = |cover| self.is_solid(cover, cell) || !self.pattern(cover, cell).is_empty();
         self.is_open_floor(cell) && !self.covers(cell).into_iter().any(shows)
     }
-
-    /// A drift needs six cells of bare, level floor, and keeps clear of the drifts near it.
-    fn has_a_drift(&self, cell: Cell) -> bool {
-        let is_picked = |cell: Cell| {
-            let shelter = 0.2 + 1.6 * self.noise_at(cell.centre() - 19.0, Vec2::splat(1.2));
-            self.random(cell, 40) < DRIFT_SHARE * shelter.min(1.0)
-        };
-        let is_bare =
-            |other: Cell| self.is_bare(other) && self.column(other).1 == self.column(cell).1;
-        is_picked(cell)
-            && [(1, 0), (2, 0), (-1, 1), (0, 1), (1, 1)]
-                .iter()
-                .all(|&by| !is_picked(cell + IVec2::from(by)))
-            && (0..6).all(|i| is_bare(cell + IVec2::new(i % 3 - 1, i / 3)))
-    }
 }
 
 /// Shades a triangle of sculpted ground under each level that it crosses, as a map's contours would.
@@ -225,7 +177,6 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn a_drift_lies_only_on_bare_floor() {
@@ -234,16 +185,24 @@ mod tests {
             ".".repeat(28),
             "......~.....,.....#....._..... ".repeat(60)
         );
-        let level = level(&TestGame::level_text(&map, ""));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
-        let drifts = Vec::from_iter(level.grid.cells().filter(|&cell| land.has_a_drift(cell)));
-        assert!(drifts.len() > 3);
-        for (cell, by) in drifts
-            .into_iter()
-            .flat_map(|cell| [-1, 0, 1].map(|by| (cell, by)))
-        {
-            assert_eq!(level.grid.terrain(cell + IVec2::X * by), Terrain::Floor);
-        }
+        let land = Land::of_map(&map, "");
+        let shade = Shade::of_ground(Vec3::ONE.normalize(), land.bounds(), 0.25, |at| {
+            land.height_at(at)
+        });
+        let mut mesh = MeshBuilder::default();
+        land.grid
+            .cells()
+            .for_each(|cell| add_drifts(&mut mesh, &land, &shade, cell));
+        let middles = mesh
+            .triangles()
+            .map(|(corners, ..)| corners.iter().sum::<Vec3>() / 3.0);
+        let cells = Vec::from_iter(middles.map(|at| Cell::containing(at.xz())));
+        assert!(cells.len() > 100);
+        assert!(
+            cells
+                .into_iter()
+                .all(|cell| land.grid.terrain(cell) == Terrain::Floor)
+        );
     }
 
     #[test]

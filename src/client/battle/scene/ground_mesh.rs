@@ -133,12 +133,20 @@ fn add_layers(
         if whole == Some(layer) || !land.is_solid(cover, cell) {
             continue;
         }
+        let rims = land.rims_of(cover, cell);
         for quarter in CORNERS {
             let square = CORNERS.map(|offset| (0.5 + (quarter + offset) / 2.0).extend(0.0));
-            let covered = clip(&square, |uv| depth(cover, uv.xy()));
-            if covered.len() >= 3 {
-                let corners = covered.iter().map(|uv| vertex(uv.xy(), Some(cover)));
-                mesh.polygon(corners.map(|(at, color)| (at + lift, color)));
+            let bands = rims.iter().map(|&(depths, color)| (depths, Some(color)));
+            for ([from, to], own) in bands.chain([([0.0, f32::MAX], None)]) {
+                let inside = clip(&square, |uv| depth(cover, uv.xy()) - from);
+                let covered = clip(&inside, |uv| to - depth(cover, uv.xy()));
+                if covered.len() >= 3 {
+                    let corners = covered.iter().map(|uv| vertex(uv.xy(), Some(cover)));
+                    let lift = lift + Vec3::Y * own.map_or(0.0, |_| COVER_LIFT / 2.0);
+                    mesh.polygon(corners.map(|(at, color)| {
+                        (at + lift, own.map_or(color, |it| it.extend(color.w)))
+                    }));
+                }
             }
         }
     }

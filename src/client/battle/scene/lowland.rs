@@ -93,12 +93,15 @@ impl Land {
         let is_deep = DIRECTIONS
             .iter()
             .any(|&way| self.is_in_the_valley(cell + way));
+        // Falling water takes little mist, or it would look like glass.
+        let is_falling = self.column(cell).0 == Terrain::Water && !self.is_in_the_valley(cell);
+        let thickest = THICKEST_MIST * if is_falling { 0.4 } else { 1.0 };
         move |at| {
             let farness = (self.distance_outside(at.xz()) / FAR).min(1.0);
             let least = NEAR_MIST.lerp(FAR_MIST, farness.powf(1.5)) * f32::from(is_wild);
             let depth = at.y.remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0);
             least.lerp(
-                least.max(THICKEST_MIST),
+                least.max(thickest),
                 depth.clamp(0.0, 1.0) * f32::from(is_deep),
             )
         }

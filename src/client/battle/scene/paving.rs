@@ -58,7 +58,9 @@ impl Land {
         let laid = match cover {
             Cover::Marsh | Cover::Mud => None,
             // The ground shows between the stones of an old floor, or it would look like a stain.
-            Cover::Flagstones(_) => Some((self.stones(cell, FLAGSTONE, 0.065), FLAGSTONE_TONES)),
+            Cover::Flagstones(_) => {
+                Some((self.stones(cell, FLAGSTONE, [0.04, 0.09]), FLAGSTONE_TONES))
+            }
             Cover::Paving(index) => self.laid_by_paving(index, cell),
         };
         let Some((fragments, tones)) = laid else {
@@ -83,11 +85,12 @@ impl Land {
         Some(match paving.pattern {
             PavingPattern::Plain | PavingPattern::Shallows => return None,
             PavingPattern::Road => (self.ruts(cell, &paving, depth), RUT_TONES),
-            PavingPattern::Flagstones => (self.stones(cell, FLAGSTONE, 0.0), FLAGSTONE_TONES),
+            PavingPattern::Flagstones => (self.stones(cell, FLAGSTONE, [0.0; 2]), FLAGSTONE_TONES),
             PavingPattern::Ice if self.is_above_the_crust(&paving, self.column(cell).1) => {
-                (self.stones(cell, 1.3, 0.06), SLAB_TONES)
+                (self.stones(cell, 1.3, [0.0, 0.1]), SLAB_TONES)
             }
-            PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), ICE_TONES),
+            // Many cracks are shut, or the sheets would look like tiles.
+            PavingPattern::Ice => (self.stones(cell, 1.7, [-0.05, 0.06]), ICE_TONES),
             PavingPattern::Boards => (self.boards(cell, &paving), BOARD_TONES),
         })
     }

@@ -116,7 +116,7 @@ pub(super) fn add_side(
     let color = land.face_color(cell, side);
     let (outside, is_cut_off) = (land.distance_outside(cell.centre()), land.is_cut_off(cell));
     match (face, terrain_below) {
-        (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
+        (Face::Waterfall, _) => return add_waterfall(mesh, land, (color, side), corners),
         (Face::Shelf(_), _) => {
             // A shelf blends into the deep water, or it would look like a dam across the stream.
             let deep = |end| land.surface_color(cell + side, end, None);

@@ -69,8 +69,9 @@ impl Fragment {
 }
 
 impl Land {
-    /// Returns the stones on a cell. They are about `size` across, with a `joint` between them.
-    pub(super) fn stones(&self, cell: Cell, size: f32, joint: f32) -> Vec<Fragment> {
+    /// Returns the stones on a cell, which are about `size` across. The width of each joint is picked between the
+    /// two `joints`, and under zero it is shut.
+    pub(super) fn stones(&self, cell: Cell, size: f32, joints: [f32; 2]) -> Vec<Fragment> {
         let random = |site: IVec2, salt| self.random(Cell::new(site.x, site.y), salt);
         // The lattice is turned, so that no row of stones follows a row of cells.
         let turn = Vec2::from_angle(0.4);
@@ -89,8 +90,10 @@ impl Land {
             .map(|site| (site, middle(site)))
             .filter(|(_, own)| own.distance(cell.centre()) < 0.71 + 1.2 * size)
             .filter_map(|(site, own)| {
-                let others = square(site, 1).filter(|&other| other != site).map(middle);
+                let others = square(site, 1).filter(|&other| other != site);
                 let borders = others.map(|other| {
+                    let joint = joints[0].lerp(joints[1], random(site + other, 67)).max(0.0);
+                    let other = middle(other);
                     let inward = (own - other).normalize();
                     (own.midpoint(other) + inward * joint / 2.0, inward)
                 });
@@ -118,7 +121,7 @@ mod tests {
         #[test]
         fn stones_with_no_joints_cover_their_cell_once(x in -20..500, y in -20..500, size in 0.25..2.5f32) {
             let land = Land::of_map("W.d", "");
-            let covered: f32 = land.stones(Cell::new(x, y), size, 0.0).iter().map(Fragment::area).sum();
+            let covered: f32 = land.stones(Cell::new(x, y), size, [0.0; 2]).iter().map(Fragment::area).sum();
             prop_assert!((covered - 1.0).abs() < 0.02, "{covered}");
         }
     }

@@ -108,7 +108,7 @@ fn add_top_stones(
     (top, is_open): ([Vec3; 4], [bool; 4]),
     lit: impl Fn(Vec3, Vec3) -> Vec4,
 ) {
-    for stone in land.stones(cell, 1.2 * work.stone, 0.0) {
+    for stone in land.stones(cell, 1.2 * work.stone, [0.0; 2]) {
         let is_capped = land.noise_at(stone.middle, Vec2::splat(2.2)) + 0.5 * stone.random > 0.25;
         let tone = 0.75 + 0.5 * (7.0 * stone.random).fract();
         let on_top = |uv: Vec2| point_on(top, uv);

@@ -13,10 +13,16 @@ const WILD_FOAM: f32 = 0.42;
 
 /// Adds a sheet of falling water, which foams at its lip and at its foot. Its streaks depend on their places alone, so that
 /// the sheet runs on from cell to cell.
-pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 4]) {
+pub(super) fn add_waterfall(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    (water, way): (Vec3, IVec2),
+    side: [Vec3; 4],
+) {
     const STREAKS: u8 = 4;
 
-    let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
+    // The sheet leaps straight out whichever way its lip is rounded, or it would part between two cells.
+    let out = way.extend(0).xzy().as_vec3();
     let random = |at: Vec3, salt| land.random(Cell::containing(9.0 * at.xz()), salt);
     // A line runs from upstream to the pool below, and each of its points has a share of foam.
     let line = |streak: u8| {
@@ -27,18 +33,20 @@ pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, si
             (top - out * (0.15 + 0.6 * random(top, 0)), 0.0),
             (top + out * 0.04, 0.75),
             (on_the_sheet(0.06 + 0.14 * random(top, 1)) + out * 0.14, 0.0),
-            (on_the_sheet(0.55 + 0.3 * random(top, 2)) + out * 0.2, 0.1),
+            (on_the_sheet(0.28 + 0.24 * random(top, 5)) + out * 0.18, 0.0),
+            (on_the_sheet(0.58 + 0.28 * random(top, 2)) + out * 0.2, 0.1),
             (foot + out * 0.24, 1.0),
             (foot + out * (0.5 + 0.6 * random(top, 3)), 0.2),
         ]
     };
     for [left, right] in (0..STREAKS).map(|streak| [streak, streak + 1].map(line)) {
-        // Each streak has a paleness of its own from its lip down, so that the sheet has sharp stripes.
-        let paleness = 0.5 * random(left[1].0, 4).powi(2);
         for row in 1..left.len() {
+            // Each length of a streak foams more towards its foot, or the sheet would look like a striped curtain.
+            let paleness = 0.9 * random(left[1].0, 6 + row as u64).powi(2) * f32::from(row > 1);
             let corners = [left[row - 1], left[row], right[row], right[row - 1]];
-            mesh.polygon(corners.into_iter().map(|(at, foam)| {
-                let foam = (foam + paleness * f32::from(row > 1)).min(1.0);
+            let corners = corners.into_iter().zip([0.0, 1.0, 1.0, 0.0]);
+            mesh.polygon(corners.map(|((at, foam), down)| {
+                let foam = (foam + paleness * down).min(1.0);
                 (
                     at,
                     (1.2 * water)

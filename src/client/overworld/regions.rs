@@ -7,7 +7,8 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::height_map::HeightMap;
 use super::projection::MapProjection;
-use crate::content::{Level, WorldMap};
+use crate::client::render::palette::linear;
+use crate::content::{Level, Rgb, WorldMap};
 
 /// A region reaches about this far from its site.
 const REACH: f32 = 7.0;
@@ -15,6 +16,9 @@ const REACH: f32 = 7.0;
 const STRAY: f32 = 2.6;
 /// It fades out over this distance.
 const FRINGE: f32 = 2.5;
+const MAX_TINT: f32 = 0.8;
+/// A region's colour is made at least this bright beside the usual one, or a dark interior would be a stain.
+const MIN_BRIGHTNESS: f32 = 0.45;
 
 /// The level of the nearest site for each sample of the height map that has one in reach, with how far inside it lies.
 pub(super) struct Regions<'a>(HashMap<IVec2, (&'a Level, f32)>);
@@ -44,6 +48,23 @@ impl<'a> Regions<'a> {
     pub fn at(&self, sample: IVec2) -> Option<(&'a Level, f32)> {
         let &(level, depth) = self.0.get(&sample)?;
         Some((level, (depth / FRINGE).min(1.0)))
+    }
+
+    /// Returns what a sample's region makes of a `usual` colour, and the region's share there.
+    pub fn color_at(
+        &self,
+        sample: IVec2,
+        usual: Vec3,
+        own: fn(&Level) -> Option<Rgb>,
+    ) -> (Vec3, f32) {
+        let own = self
+            .at(sample)
+            .and_then(|(level, share)| Some((linear(own(level)?), share)));
+        own.map_or((usual, 0.0), |(own, share)| {
+            let lift =
+                (MIN_BRIGHTNESS * usual.max_element() / own.max_element().max(1e-3)).max(1.0);
+            (usual.lerp(own * lift, MAX_TINT), share)
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::client::render::{
     Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, between_heights, hash_noise,
     palette,
 };
-use crate::content::{Content, GameContent, Id, Level, Model, ModelRole, Rgb, RoadKind};
+use crate::content::{Content, GameContent, Id, Model, ModelRole, RoadKind};
 use crate::overworld::Atlas;
 
 /// The map is cut into square chunks of this side, so that those out of view are not drawn.
@@ -111,10 +111,7 @@ fn trees(
 }
 
 fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions, shade: &Shade) {
-    const MAX_TINT: f32 = 0.8;
-    /// A region's colour is made at least this bright beside the usual one, or a dark interior would be a stain.
-    const MIN_BRIGHTNESS: f32 = 0.45;
-
+    let [snow, sea] = [palette::SNOW, palette::WATER].map(linear);
     for sample in heights
         .lattice()
         .filter(|sample| sample.cmplt(heights.size - 1).all())
@@ -127,18 +124,6 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
             [[a, b, d], [b, c, d]]
         };
         for (half, corners) in halves.into_iter().enumerate() {
-            let tinted = |usual: Vec3,
-                          own: fn(&Level) -> Option<Rgb>,
-                          at: Vec3,
-                          sharpen: &dyn Fn(f32) -> f32| {
-                let region = regions.at(heights.nearest(at.xz()));
-                let own = region.and_then(|(level, share)| Some((linear(own(level)?), share)));
-                own.map_or(usual, |(own, share)| {
-                    let lift = (MIN_BRIGHTNESS * usual.max_element() / own.max_element().max(1e-3))
-                        .max(1.0);
-                    usual.lerp(own * lift, MAX_TINT * sharpen(share))
-                })
-            };
             let grain = 0.96 + 0.08 * hash_noise(sample.x, sample.y, 9 + half as u64);
             let height = corners.iter().map(|corner| corner.y).sum::<f32>() / 3.0;
             if corners.iter().any(|corner| corner.y > 0.0) {
@@ -153,14 +138,12 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
                 let color = match bare {
                     true => linear(palette::ROCK) * (0.7 + 1.3 * random),
                     false => {
-                        let share =
-                            |it: f32| f32::from(it > 0.15 + 0.3 * random) * (0.75 + 0.25 * it);
-                        tinted(
-                            linear(palette::SNOW),
-                            |it| it.scenery.ground,
-                            middle,
-                            &share,
-                        ) * 0.95
+                        let (ground, share) =
+                            regions.color_at(heights.nearest(middle.xz()), snow, |it| {
+                                it.scenery.ground
+                            });
+                        let is_inside = share > 0.15 + 0.3 * random;
+                        0.95 * snow.lerp(ground, f32::from(is_inside) * (0.75 + 0.25 * share))
                     }
                 };
                 chunks.at(a).face(&corners, |point| {
@@ -168,13 +151,10 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
                 });
             }
             if corners.iter().any(|corner| corner.y < 0.0) {
-                let water = |at| {
-                    tinted(
-                        linear(palette::WATER),
-                        |it| it.scenery.water,
-                        at,
-                        &|share| share,
-                    ) * grain
+                let water = |at: Vec3| {
+                    let (own, share) =
+                        regions.color_at(heights.nearest(at.xz()), sea, |it| it.scenery.water);
+                    sea.lerp(own, share) * grain
                 };
                 add_sea(chunks.at(a), corners, water);
             }

@@ -58,6 +58,8 @@ pub(crate) struct BuiltModel {
 /// A model as one mesh, to be merged into scenery.
 pub(crate) struct StaticModel {
     pub mesh: MeshBuilder,
+    /// The mesh of the model's `far` parts, if it has any.
+    pub far: Option<MeshBuilder>,
     pub shadow_proxy: ShadowProxy,
     /// Whether its middle is open, as a gate's is, so that a solid shadow would be untrue.
     pub is_an_arch: bool,
@@ -90,6 +92,7 @@ impl StaticModel {
         let reach = on_the_ground.fold(Vec2::ZERO, |all, corner| all.max(corner.xz().abs()));
         Self {
             is_an_arch: false,
+            far: None,
             base_radius: reach.min_element(),
             shadow_proxy: ShadowProxy {
                 height,
@@ -233,17 +236,12 @@ fn build(
     (parts, far): (&[&ModelPart], &[&ModelPart]),
     meshes: &mut Assets<Mesh>,
 ) -> BuiltModel {
-    let mut static_model = MeshBuilder::default();
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
     for part in parts {
         for (limb, face) in placed_faces(part) {
             add_face(limbs.entry(limb).or_default(), part, &face, |at| {
                 at - model.joint(limb)
             });
-            // Scenery is never seen from below.
-            if normal_of(&face).y > -0.9 {
-                add_face(&mut static_model, part, &face, |at| at);
-            }
         }
     }
     let across = limbs[&Limb::Body].positions.iter().map(|at| at.x.abs());
@@ -262,9 +260,22 @@ fn build(
         flipbook: None,
         static_model: StaticModel {
             is_an_arch: model.arch,
-            ..StaticModel::new(static_model)
+            far: (!far.is_empty()).then(|| scenery_mesh(far)),
+            ..StaticModel::new(scenery_mesh(parts))
         },
     }
+}
+
+/// Builds parts without their undersides, since scenery is never seen from below.
+fn scenery_mesh(parts: &[&ModelPart]) -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
+    for part in parts {
+        let faces = placed_faces(part).into_iter().map(|(_, face)| face);
+        for face in faces.filter(|face| normal_of(face).y > -0.9) {
+            add_face(&mut mesh, part, &face, |at| at);
+        }
+    }
+    mesh
 }
 
 /// Builds the first variant of a model of parts, with each limb turned by the degrees of a `pose`.

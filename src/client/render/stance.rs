@@ -42,7 +42,7 @@ impl Stance {
         let band = (nearest_knot(at.xz() / 1.8) * 9.0).as_ivec2();
         let of_the_band = |salt| hash_noise(band.x, band.y, salt);
         // Most are of a middling size, and a few stand a head over the rest.
-        let scale = 0.86 + 0.2 * random(26) + 0.26 * random(30).powi(4);
+        let scale = 0.86 + 0.2 * random(26) + 0.44 * random(30).powi(9);
         Self {
             shift: facing.inverse() * shift.extend(0.0).xzy() * 1.1 / scale,
             turn: Quat::from_euler(

@@ -26,6 +26,9 @@ const KNEE_HIGH: f32 = 0.6;
 const WILD_SUN: f32 = 0.2;
 /// What grows there has this share of the ground's mist, or it would seem to be see-through.
 const TREE_MIST: f32 = 0.7;
+/// A model is built from its `far` parts if it has less than this scale, or stands farther than this from the map.
+const SMALL: f32 = 0.6;
+const FAR: f32 = 2.0;
 
 pub(super) struct ChunkMesh {
     pub solid: MeshBuilder,
@@ -100,7 +103,10 @@ pub(super) fn mesh_chunk(
                     place,
                 );
             }
-            solid.append_baked(&model.mesh, place, |point| {
+            let is_minor =
+                place.scale.x < SMALL || (is_wild && land.distance_outside(cell.centre()) > FAR);
+            let mesh = model.far.as_ref().filter(|_| is_minor);
+            solid.append_baked(mesh.unwrap_or(&model.mesh), place, |point| {
                 sun * shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
         }

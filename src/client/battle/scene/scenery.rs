@@ -211,7 +211,7 @@ impl Land {
             return None;
         }
         let has_fallen = self.is_in_the_valley(cell);
-        let woods = if has_fallen { 0.22 } else { 0.46 }
+        let woods = if has_fallen { 0.2 } else { 0.38 }
             + 0.36 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
         // Trees keep back from the map. On the camera's side the nearest are saplings, which do not hide it.

@@ -109,6 +109,7 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
             ui.vertical(|ui| {
                 ui.set_width(RULES_WIDTH);
                 slot_diagram::add_both(ui);
+                ui.add_space(10.0);
                 RULES.into_iter().for_each(|it| rule(ui, it));
             });
             ui.add_space(12.0);

@@ -13,8 +13,12 @@ use crate::content::{Character, Content, Feat, GameContent, Id, RelicHolder, Ski
 use crate::overworld::Atlas;
 use crate::step::Queue;
 
-const COLUMN: f32 = 270.0;
-const STAGE_HEIGHT: f32 = 212.0;
+/// A column and the stage have these sizes, unless the window is too small.
+const MAX_COLUMN: f32 = 270.0;
+const MAX_STAGE_HEIGHT: f32 = 212.0;
+/// The room that the page's frame takes across the window, and that a hero's words and feats take down it.
+const FRAME: f32 = 64.0;
+const COLUMN_HEIGHT: f32 = 186.0;
 /// The height of the words about the feat under the pointer.
 const READING_HEIGHT: f32 = 62.0;
 const GAP: f32 = 18.0;
@@ -27,11 +31,13 @@ pub(crate) fn draw(
     mut orders: ResMut<Queue<Order>>,
     mut taps: ResMut<Taps>,
 ) -> Result {
-    let columns = campaign.party.len().clamp(2, 4) as f32;
+    let (ctx, columns) = (egui.ctx_mut()?, campaign.party.len().clamp(2, 4) as f32);
+    let across = ctx.content_rect().width() - FRAME - SCROLL_BAR + GAP;
+    let column = (across / columns - GAP).min(MAX_COLUMN).floor();
     widgets::modal(
-        egui.ctx_mut()?,
+        ctx,
         "The party",
-        columns * (COLUMN + GAP) - GAP + SCROLL_BAR,
+        columns * (column + GAP) - GAP + SCROLL_BAR,
         |ui| {
             let points = counted(campaign.feat_points(&content) as u32, "point");
             let how = if atlas.world.are_feats_for_keeps() {
@@ -48,7 +54,8 @@ pub(crate) fn draw(
                 .max_height(room)
                 .min_scrolled_height(room)
                 .show(ui, |ui| {
-                    ui.vertical(|ui| stage(ui, &campaign.party, &content));
+                    let height = (room - COLUMN_HEIGHT).clamp(100.0, MAX_STAGE_HEIGHT);
+                    ui.vertical(|ui| stage(ui, vec2(column, height), &campaign.party, &content));
                     ui.horizontal_top(|ui| {
                         ui.spacing_mut().item_spacing.x = GAP;
                         for (index, hero) in campaign.party.iter().enumerate() {
@@ -59,7 +66,7 @@ pub(crate) fn draw(
                                 ui.painter().vline(x, rows, (1.0, theme::BORDER));
                             }
                             ui.vertical(|ui| {
-                                ui.set_width(COLUMN);
+                                ui.set_width(column);
                                 describe(ui, hero, &content);
                                 orders.extend(feats(
                                     ui,
@@ -83,12 +90,12 @@ pub(crate) fn draw(
     Ok(())
 }
 
-/// Shows the heroes under the northern lights, each over its own column.
-fn stage(ui: &mut Ui, party: &[Character], content: &Content) {
-    let width = party.len() as f32 * (COLUMN + GAP);
-    let (rect, _) = ui.allocate_exact_size(vec2(width - GAP, STAGE_HEIGHT), Sense::hover());
+/// Shows the heroes under the northern lights, each in a space of this `size` over its own column.
+fn stage(ui: &mut Ui, size: egui::Vec2, party: &[Character], content: &Content) {
+    let width = party.len() as f32 * (size.x + GAP);
+    let (rect, _) = ui.allocate_exact_size(vec2(width - GAP, size.y), Sense::hover());
     let painter = ui.painter_at(rect);
-    stage::paint_night(&painter, rect, rect.top() + 0.68 * STAGE_HEIGHT);
+    stage::paint_night(&painter, rect, rect.top() + 0.68 * size.y);
     let (feet, figures) = (
         rect.center_bottom() - vec2(0.0, 12.0),
         stage::figures_of(party, content),
@@ -97,7 +104,7 @@ fn stage(ui: &mut Ui, party: &[Character], content: &Content) {
         &painter,
         feet,
         width,
-        STAGE_HEIGHT - 40.0,
+        0.82 * size.y,
         &figures,
         stage::Pose::AtRest,
     );
@@ -178,6 +185,7 @@ fn feats<'a>(
     pointed_at: &mut Option<(&'a Feat, &'a Character)>,
 ) -> Option<Order> {
     let (hero, mut order) = (&campaign.party[index], None);
+    let width = (ui.available_width() / 3.0).floor();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         for id in &content.units[&hero.kind].feats {
@@ -188,7 +196,7 @@ fn feats<'a>(
             };
             let button = Button::new(icon, &feat.name)
                 .shield()
-                .in_a_column(COLUMN / 3.0)
+                .in_a_column(width)
                 .lit(is_taken)
                 .dimmed(!campaign.may_take_feat(index, id, content));
             let response = ui.add(match &feat.skill {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, Vec2, vec2};
 use crate::client::render::palette;
 use crate::client::widgets::{icons, theme};
 
-const CELL: f32 = 17.0;
+const CELL: f32 = 15.0;
 const SNOW: Color32 = theme::color(palette::SNOW);
 const WIDTH: f32 = 240.0;
 

@@ -4,6 +4,7 @@ use bevy_egui::egui::Color32;
 
 use crate::campaign::{Campaign, Order};
 use crate::client::widgets::prompt::{ChoiceCard, Prompt};
+use crate::client::widgets::tableau::Tableau;
 use crate::client::widgets::{skill_text, stage, theme};
 use crate::content::{Content, EventChoice, Relic, RelicHolder, RoadAction, WorldMap, counted};
 use crate::overworld::Journey;
@@ -25,7 +26,7 @@ pub(super) fn due(
                 .map(|relic| relic_card(relic, campaign, content))
                 .collect(),
             party: stage::figures_of(&campaign.party, content),
-            models: Vec::new(),
+            picture: None,
         });
     }
     let event = journey.open_event(world)?;
@@ -52,7 +53,10 @@ pub(super) fn due(
         text: event.text.clone(),
         cards: campaign.choices(event).map(card).collect(),
         party: stage::figures_of(&campaign.party, content),
-        models: event.models.clone(),
+        picture: (!event.models.is_empty()).then(|| Tableau {
+            models: event.models.clone(),
+            is_night: journey.daytime().is_night(),
+        }),
     })
 }
 

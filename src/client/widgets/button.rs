@@ -171,14 +171,22 @@ impl Button {
             Form::Wide => 16.0,
             Form::Shield => 13.0,
         };
-        let room = self.column.map_or(f32::INFINITY, |width| width - 5.0);
-        let mut label = LayoutJob::simple(self.label.clone(), theme::bold(size), ink, room);
-        label.halign = if self.form == Form::Shield {
-            Align::Center
-        } else {
-            Align::LEFT
-        };
-        let label = painter.layout_job(label);
+        let mut label = painter.layout_no_wrap(self.label.clone(), theme::bold(size), ink);
+        // A label breaks only between words, which egui's own wrapping does not promise.
+        if self
+            .column
+            .is_some_and(|width| label.size().x > width - 8.0)
+            && let Some((first, last)) = self.label.rsplit_once(' ')
+        {
+            let mut lines = LayoutJob::simple(
+                format!("{first}\n{last}"),
+                theme::bold(size),
+                ink,
+                f32::INFINITY,
+            );
+            lines.halign = Align::Center;
+            label = painter.layout_job(lines);
+        }
         let small = painter.layout_no_wrap(small, theme::body(12.0), faint);
         let size = match self.form {
             Form::Plate => vec2(57.0 + label.size().x.max(small.size().x), Self::HEIGHT),
@@ -230,7 +238,8 @@ impl Button {
         shields::shield(painter, centre, SHIELD_RADIUS, fill, rim);
         icons::paint(painter, centre, &self.icon, 25.0, self.inks()[2]);
         let first_line = label.rows.first().map_or(0.0, |row| row.height());
-        let top = rect.center_top() + vec2(0.0, Self::SHIELD_HEIGHT - first_line);
+        let top =
+            rect.center_top() + vec2(-label.rect.center().x, Self::SHIELD_HEIGHT - first_line);
         painter.galley(top, label, theme::TEXT);
         if !small.text().is_empty() {
             // A short key sits on the shield's shoulder, and a long one on its top.

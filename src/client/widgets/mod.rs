@@ -28,7 +28,7 @@ pub(crate) mod shields;
 pub(crate) mod skill_text;
 pub(crate) mod stage;
 mod system_fonts;
-mod tableau;
+pub(crate) mod tableau;
 mod taken_prize;
 mod text_input;
 pub(crate) mod theme;

@@ -4,6 +4,7 @@ use bevy_egui::egui::{self, Align2, Color32, Context, Rect, RichText, Sense, Str
 
 use super::drawn_buttons::focus;
 use super::panels::page_in;
+use super::tableau::Tableau;
 use super::{frames, record_button, tableau, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Prompts};
@@ -20,8 +21,7 @@ pub(crate) struct Prompt {
     pub cards: Vec<ChoiceCard>,
     /// The heroes who stand under the prizes, or in an event's picture.
     pub party: Vec<Id<Model>>,
-    /// What an event's picture shows. With none, it has no picture.
-    pub models: Vec<Id<Model>>,
+    pub picture: Option<Tableau>,
 }
 
 #[derive(Clone)]
@@ -59,8 +59,10 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
 fn add_contents<'a>(ui: &mut Ui, prompt: &'a Prompt) -> Option<&'a Order> {
     let mut chosen = None;
     // A second row of cards leaves a small window no room for a picture.
-    if !prompt.models.is_empty() && prompt.cards.len() <= CARDS_IN_A_ROW {
-        tableau::add(ui, &prompt.party, &prompt.models);
+    if let Some(picture) = &prompt.picture
+        && prompt.cards.len() <= CARDS_IN_A_ROW
+    {
+        tableau::add(ui, &prompt.party, picture);
     }
     let words = egui::Label::new(RichText::new(&prompt.text).size(16.0)).wrap();
     egui::ScrollArea::vertical()

@@ -1,7 +1,9 @@
 //! The stage that heroes are shown on: a painted night, and figures that stand in its snow.
 
 use bevy::math::ivec2;
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Vec2, pos2, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, Direction, Mesh, Painter, Pos2, Rect, Shape, Vec2, pos2, vec2,
+};
 
 use super::portrait::{self, Crop};
 use super::{cheering, frames, paint, theme};
@@ -74,11 +76,22 @@ pub(crate) fn paint_night(painter: &Painter, screen: Rect, horizon: f32) {
         ]
     });
     band(&|i| [(hem(i), light(i)), (hem(i) + 16.0, Color32::TRANSPARENT)]);
-    paint_land(painter, screen, horizon);
+    paint_land(painter, screen, horizon, night);
 }
 
-/// Paints two ranges of mountains, a faceted field of snow, and pines, all lit from the left.
-fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
+/// Paints the same land under a clear sky.
+pub(super) fn paint_day(painter: &Painter, screen: Rect, horizon: f32) {
+    let [shadow, ice] = [palette::SHADOW, palette::ICE].map(theme::color);
+    painter.add(Shape::gradient_rect(
+        screen,
+        Direction::TopDown,
+        [shadow, ice],
+    ));
+    paint_land(painter, screen, horizon, shadow);
+}
+
+/// Paints two ranges of mountains, a faceted field of snow, and pines, all lit from the left. The mountains fade into `air`.
+fn paint_land(painter: &Painter, screen: Rect, horizon: f32, air: Color32) {
     let [night, shadow, snow] = [palette::NIGHT, palette::SHADOW, palette::SNOW].map(theme::color);
     let across = |i: i32, count: i32, salt| {
         screen.left() + screen.width() * (i as f32 + hash_noise(i, 0, salt) - 0.5) / count as f32
@@ -93,7 +106,11 @@ fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
                 * height
                 * (0.6 + 0.6 * hash_noise(i, 0, salt + 1));
             let foot = pos2(across(i, count, salt), horizon);
-            let hazy = |color: Color32, dark: f32| color.lerp_to_gamma(night, haze + dark);
+            let hazy = |color: Color32, dark: f32| {
+                color
+                    .lerp_to_gamma(night, dark + 0.1)
+                    .lerp_to_gamma(air, haze - 0.06)
+            };
             let rock = [hazy(shadow, 0.02), hazy(shadow, 0.22)];
             let cap = [hazy(snow, -0.08), hazy(shadow, -0.08)];
             add_mountain(&mut mesh, foot, size, [rock, cap], |it| {

@@ -1,4 +1,4 @@
-//! The picture over an event: the party, and what it has come upon, under the northern lights.
+//! The picture over an event: the party, and what it has come upon.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -18,6 +18,12 @@ const SIDES: (f32, f32) = (48.0, HEIGHT - 14.0);
 const RESOLUTION: usize = 224;
 /// The party takes this share of the width.
 const PARTY_SHARE: f32 = 0.42;
+
+pub(crate) struct Tableau {
+    /// The first stands nearest to the party.
+    pub models: Vec<Id<Model>>,
+    pub is_night: bool,
+}
 
 /// A model's picture, with its side in cells.
 type Picture = (TextureHandle, f32);
@@ -50,11 +56,16 @@ fn picture_of(ctx: &Context, id: &Id<Model>) -> Option<Picture> {
     rendered.entry(id.clone()).or_insert_with(render).clone()
 }
 
-/// Adds the picture across the page. The first of the `models` stands nearest to the party.
-pub(super) fn add(ui: &mut Ui, party: &[Id<Model>], models: &[Id<Model>]) {
+/// Adds the picture across the page.
+pub(super) fn add(ui: &mut Ui, party: &[Id<Model>], Tableau { models, is_night }: &Tableau) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let painter = ui.painter_at(rect);
-    stage::paint_night(&painter, rect, rect.top() + 0.66 * HEIGHT);
+    let paint_backdrop = if *is_night {
+        stage::paint_night
+    } else {
+        stage::paint_day
+    };
+    paint_backdrop(&painter, rect, rect.top() + 0.66 * HEIGHT);
     let feet = |share: f32| Pos2::new(rect.left() + share * rect.width(), rect.bottom() - 8.0);
     let width = (PARTY_SHARE * rect.width()).min(52.0 * party.len() as f32);
     let middle = feet(0.02 + PARTY_SHARE / 2.0);

@@ -77,7 +77,10 @@ pub(super) fn draw(ctx: &Context) {
         &card.heroes,
         stage::Pose::Cheering,
     );
-    let (title, font) = (screen.center() - vec2(0.0, 290.0), theme::carved(50.0));
+    let (title, font) = (
+        screen.center() - vec2(0.0, (0.5 * screen.height() - 40.0).min(310.0)),
+        theme::carved(50.0),
+    );
     let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
     let radius =
         MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);

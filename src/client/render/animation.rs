@@ -23,7 +23,7 @@ use crate::content::{
 const FLASH_SECONDS: f32 = 0.22;
 /// A white flash would make a body look see-through against snow, and an orange one would be lost in fire.
 const STRUCK: Rgb = Rgb::hex(0xe01e4c);
-/// A body that flies is as pale as bone, or it would be lost against the crowd behind it.
+/// A body that flies is paler, or it would be lost against the crowd behind it.
 const FLUNG: Rgb = Rgb::hex(0xf0d8a8);
 const CHARRED: Rgb = Rgb::hex(0x341408);
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
@@ -222,7 +222,7 @@ fn animate(
         } else if animated.flash > 0.0 {
             (STRUCK, 0.5 * animated.flash / FLASH_SECONDS)
         } else if animated.hold && glide.is_some() {
-            (FLUNG, 0.3)
+            (FLUNG, 0.1)
         } else if animated.is_alight {
             (CHARRED, 0.85)
         } else {

@@ -108,7 +108,7 @@ pub(in crate::client::battle) fn begin(
                 round,
             );
             rig.fly_to(
-                place.translation + Vec3::Y * 0.95 * stature,
+                place.translation + Vec3::Y * 1.1 * stature,
                 7.0 + 3.45 * stature,
             );
             rig.lower_for(SECONDS);

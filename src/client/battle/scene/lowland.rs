@@ -90,20 +90,27 @@ impl Land {
             && self.column(cell).0 == Terrain::Floor;
         // The sea has no mist, so a misty skerry would look like a ghost on it.
         let is_wild = is_wild && !self.is_a_skerry(cell);
-        let is_deep = DIRECTIONS
-            .iter()
-            .any(|&way| self.is_in_the_valley(cell + way));
+        let valley = DIRECTIONS.map(|way| Some(cell + way).filter(|&it| self.is_in_the_valley(it)));
+        // The mist thins out over the floor of a chasm, or each cell beside the valley would be a grey tile.
+        let reach = match self.column(cell).0 {
+            Terrain::Chasm => 0.9,
+            _ => f32::INFINITY,
+        };
         // Falling water takes little mist, or it would look like glass.
         let is_falling = self.column(cell).0 == Terrain::Water && !self.is_in_the_valley(cell);
         let thickest = THICKEST_MIST * if is_falling { 0.4 } else { 1.0 };
         move |at| {
             let farness = (self.distance_outside(at.xz()) / FAR).min(1.0);
             let least = NEAR_MIST.lerp(FAR_MIST, farness.powf(1.5)) * f32::from(is_wild);
+            let gaps = valley
+                .iter()
+                .flatten()
+                .map(|it| it.centre().distance(at.xz()) - 0.7);
+            let nearness = gaps
+                .reduce(f32::min)
+                .map_or(0.0, |gap| (1.0 - gap / reach).clamp(0.0, 1.0));
             let depth = at.y.remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0);
-            least.lerp(
-                least.max(thickest),
-                depth.clamp(0.0, 1.0) * f32::from(is_deep),
-            )
+            least.lerp(least.max(thickest), depth.clamp(0.0, 1.0) * nearness)
         }
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn add_beach(
 ) {
     let middle = ends[0].midpoint(ends[1]);
     let damp = land.surface_color(cell, middle, None) * land.shade_tint() * 0.75;
-    let color = (rock * 0.8).lerp(damp, land.beach_at(middle));
+    let color = (rock * 0.8).lerp(damp, 0.3.lerp(1.0, land.beach_at(middle)));
     // Each facet has one tone, since a smooth bank would look like a hose.
     for (facet, salt) in [([0, 1, 2], 70), ([0, 2, 3], 71)] {
         let tone = 0.7 + 0.6 * land.random(Cell::containing(3.0 * corners[1].xz()), salt);

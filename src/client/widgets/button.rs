@@ -169,6 +169,7 @@ impl Button {
         let size = match self.form {
             Form::Plate => 14.0,
             Form::Wide => 16.0,
+            Form::Shield if self.column.is_some_and(|width| width < 84.0) => 11.5,
             Form::Shield => 13.0,
         };
         let mut label = painter.layout_no_wrap(self.label.clone(), theme::bold(size), ink);

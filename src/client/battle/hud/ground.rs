@@ -74,20 +74,13 @@ pub(super) fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
     );
 }
 
-/// Draws a wide area as a faint tint, with dots and a dashed edge that tell it from coloured light. The edge joins the
+/// Draws a wide area as a faint tint, with a dashed edge that tells it from coloured light. The edge joins the
 /// middles of the cells' sides, so that it has no steps, and it is left out along walls and water.
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
     let level = Vec::from_iter(cells.iter().copied().filter(is_level));
     tint(mesh, grid, &level, color, 0.12);
     let ink = (1.5 * linear(color)).min(Vec3::ONE).extend(0.85);
-    for &cell in level
-        .iter()
-        .filter(|&&it| grid.terrain(it).is_passable(false))
-    {
-        let dot = [-0.05, 0.05].map(|x| cell_ground(grid, cell) + LIFT + Vec3::X * x);
-        mesh.stroke(&dot, 0.1, ink);
-    }
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     let is_ground = |cell| grid.terrain(cell).is_passable(false);
     let is_open = |(cell, side)| {
@@ -420,8 +413,8 @@ mod tests {
             mesh.triangles()
                 .filter(move |(.., color)| it.contains(&color.w))
         };
-        // Four dashes and a dot are the strongest marks.
-        assert_eq!(with_opacity(0.8..1.0).count(), 2 * (4 + 1));
+        // The four dashes are the strongest marks.
+        assert_eq!(with_opacity(0.8..1.0).count(), 4 * 2);
         let line = with_opacity(0.35..0.8);
         let steps = |at: Vec3| (at.xz() - cell.centre()).abs().element_sum();
         let reaches = Vec::from_iter(line.flat_map(|(corners, ..)| corners.map(steps)));

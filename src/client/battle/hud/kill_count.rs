@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Color32, Rect, vec2};
+use bevy_egui::egui::{Color32, Rect, Vec2, vec2};
 
 use crate::client::graphics::request_frame;
 use crate::client::widgets::hud::Hud;
@@ -12,8 +12,8 @@ use crate::client::widgets::{icons, paint, shields, theme};
 const WORTH_TELLING: u32 = 5;
 /// The count stays for this long after the order's last beat.
 const LINGER_SECONDS: f32 = 1.4;
-/// The count's middle lies this far under the top of the window, clear of the top bar.
-const DROP: f32 = 132.0;
+/// The count's middle lies this far from the window's top right corner, clear of the bodies that it counts.
+const PLACE: Vec2 = vec2(-120.0, 116.0);
 
 #[derive(Resource, Default)]
 pub(crate) struct KillCount {
@@ -69,7 +69,7 @@ pub(crate) fn draw(
     let mut painter = paint::under_panels(egui.ctx_mut()?);
     let is_covered = hud.summary.is_some() || hud.prompt.is_some();
     painter.set_opacity((3.0 * count.seconds_left).min(f32::from(!is_covered)));
-    let at = painter.ctx().content_rect().center_top() + vec2(0.0, DROP);
+    let at = painter.ctx().content_rect().right_top() + PLACE;
     let cloth = Rect::from_center_size(at, vec2(200.0, 44.0));
     painter.add(shields::ribbon(cloth, theme::SLATE));
     icons::paint(&painter, at - vec2(62.0, 0.0), "skull", 30.0, theme::TEXT);

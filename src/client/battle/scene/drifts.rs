@@ -8,16 +8,15 @@ use bevy::prelude::*;
 
 use super::land::{Land, QUARTERS};
 use super::stones::{CORNERS, point_on};
-use crate::client::render::{MeshBuilder, Shade, between_heights};
+use crate::client::render::{MeshBuilder, Shade, between_heights, clip};
 use crate::grid::{Cell, LEVEL_HEIGHT, Terrain};
 
 const LIFT: Vec3 = Vec3::new(0.0, 0.002, 0.0);
 /// The crests of drifts run across this direction, and lie this many cells apart.
 const WIND: Vec2 = Vec2::new(0.28, 0.96);
 const CREST_SPACING: f32 = 2.6;
-/// A drift's face is at most this share of that spacing wide. One that is narrower than the second has died out.
-const MAX_WIDTH: f32 = 0.34;
-const MIN_WIDTH: f32 = 0.01;
+/// A drift's face is at most this share of that spacing wide.
+const MAX_WIDTH: f32 = 0.36;
 
 /// Adds the parts of drifts that lie on a cell. Their shapes depend on the cell's corners alone, so that each
 /// winds on over many cells, and tapers to nothing before any ground that is not bare and level.
@@ -39,23 +38,19 @@ pub(super) fn add_drifts(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cel
     let lee = land.shade_tint() * Vec3::new(0.85, 0.95, 1.1);
     // No cell is wide enough to touch two crests.
     let crest = corners.iter().map(|it| it.1 / 4.0).sum::<f32>().round();
-    // A corner's y holds its distance from the crest, in widths of the drift.
-    let points = corners.map(|(at, downwind, has_room)| {
+    let widths = corners.map(|(at, _, has_room)| {
         let swell = 0.25 + 1.3 * land.noise_at(at + 37.0 * crest, Vec2::new(1.3, 0.3));
-        let width = (MAX_WIDTH * swell.min(1.0) * f32::from(has_room)).max(MIN_WIDTH);
-        (at.extend((downwind - crest) / width).xzy(), width)
+        Vec3::splat(MAX_WIDTH * swell.clamp(0.0, 1.0) * f32::from(has_room))
     });
-    if points.iter().all(|&(_, width)| width == MIN_WIDTH) {
-        return;
-    }
-    let widths = points.map(|(_, width)| Vec3::splat(width));
-    for (low, high, tint) in [(0.0, 1.0, lee), (-1.0, 0.0, Vec3::splat(1.3))] {
-        let face = between_heights(&points.map(|(at, _)| at), low, high);
+    let width = |point: Vec3| point_on(widths, point.xz() - cell.centre() + 0.5).x;
+    for (way, tint) in [(1.0, lee), (-1.0, Vec3::splat(1.3))] {
+        // A point's y holds its distance from the crest.
+        let square = corners.map(|(at, downwind, _)| at.extend(way * (downwind - crest)).xzy());
+        let face = clip(&clip(&square, |it| it.y), |it| width(it) - it.y.abs());
         mesh.polygon(face.into_iter().map(|point| {
             let at = point.with_y(height) + LIFT;
             // A drift fades as it narrows, or its tips would look like scratches.
-            let width = point_on(widths, at.xz() - cell.centre() + 0.5).x;
-            let strength = (1.0 - point.y.abs()) * (3.0 * (width - MIN_WIDTH) / MAX_WIDTH).min(1.0);
+            let strength = (1.6 * (width(point) - point.y) / MAX_WIDTH).clamp(0.0, 1.0);
             let color = land.surface_color(cell, at.xz(), None) * Vec3::ONE.lerp(tint, strength);
             (at, color.extend(shade.sunlight(at, 0.0)))
         }));

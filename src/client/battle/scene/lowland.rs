@@ -85,32 +85,35 @@ impl Land {
     /// Returns what gives the share of the fog's colour at each point of a cell. It thickens away from the map, so that
     /// the wilderness is a quiet backdrop, and the valley has most.
     pub(super) fn mist_on(&self, cell: Cell) -> impl Fn(Vec3) -> f32 {
+        // The sea has no mist, so a misty skerry would look like a ghost on it.
         let is_wild = !self.is_on_map(cell)
             && self.has_rugged_wilderness()
-            && self.column(cell).0 == Terrain::Floor;
-        // The sea has no mist, so a misty skerry would look like a ghost on it.
-        let is_wild = is_wild && !self.is_a_skerry(cell);
+            && self.column(cell).0 == Terrain::Floor
+            && !self.is_a_skerry(cell);
+        // Falling water takes little mist, or it would look like glass.
+        let is_falling = self.column(cell).0 == Terrain::Water && !self.is_in_the_valley(cell);
+        let thickest = THICKEST_MIST * if is_falling { 0.4 } else { 1.0 };
+        let depth = self.depth_in_the_valley(cell);
+        move |at| {
+            let farness = (self.distance_outside(at.xz()) / FAR).min(1.0);
+            let least = NEAR_MIST.lerp(FAR_MIST, farness.powf(1.5)) * f32::from(is_wild);
+            least.lerp(least.max(thickest), depth(at))
+        }
+    }
+
+    /// Returns what gives how deep each point of a cell lies in the valley's mist, from 0 to 1.
+    fn depth_in_the_valley(&self, cell: Cell) -> impl Fn(Vec3) -> f32 {
         let valley = DIRECTIONS.map(|way| Some(cell + way).filter(|&it| self.is_in_the_valley(it)));
         // The mist thins out over the floor of a chasm, or each cell beside the valley would be a grey tile.
         let reach = match self.column(cell).0 {
             Terrain::Chasm => 0.9,
             _ => f32::INFINITY,
         };
-        // Falling water takes little mist, or it would look like glass.
-        let is_falling = self.column(cell).0 == Terrain::Water && !self.is_in_the_valley(cell);
-        let thickest = THICKEST_MIST * if is_falling { 0.4 } else { 1.0 };
         move |at| {
-            let farness = (self.distance_outside(at.xz()) / FAR).min(1.0);
-            let least = NEAR_MIST.lerp(FAR_MIST, farness.powf(1.5)) * f32::from(is_wild);
-            let gaps = valley
-                .iter()
-                .flatten()
-                .map(|it| it.centre().distance(at.xz()) - 0.7);
-            let nearness = gaps
-                .reduce(f32::min)
-                .map_or(0.0, |gap| (1.0 - gap / reach).clamp(0.0, 1.0));
+            let nearness = |it: &Cell| 1.0 - (it.centre().distance(at.xz()) - 0.7) / reach;
+            let nearest = valley.iter().flatten().map(nearness).fold(0.0, f32::max);
             let depth = at.y.remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0);
-            least.lerp(least.max(thickest), depth.clamp(0.0, 1.0) * nearness)
+            depth.clamp(0.0, 1.0) * nearest.min(1.0)
         }
     }
 }

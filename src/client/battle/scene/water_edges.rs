@@ -146,13 +146,14 @@ pub(super) fn add_shore(
         (at, color.extend(Finish::WATER))
     };
     let random = |salt| land.random(Cell::containing(2.0 * ends[0].midpoint(ends[1])), salt);
-    let (lobe, reach) = (0.3 + 0.4 * random(90), 0.5 + 0.25 * random(91));
+    let (lobe, reach) = (0.3 + 0.4 * random(90), 0.6 + 0.2 * random(91));
+    // Foam thins out into the water, which tells it from the hard edge of ice.
     let band = [
-        (lobe, reach, 0.2),
-        (1.0, 0.3, 0.2),
+        (lobe, reach, 0.9),
+        (1.0, 0.5, 0.9),
         (1.0, 0.0, 0.0),
         (0.0, 0.0, 0.0),
-        (0.0, 0.3, 0.2),
+        (0.0, 0.5, 0.9),
     ];
     mesh.polygon(
         band.map(|(along, out, thinness)| point(along, out, thinness))

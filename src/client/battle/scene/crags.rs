@@ -74,7 +74,7 @@ impl Land {
         let is_a_crag = |&cell: &Cell| {
             (cell.y < self.grid.size().y || is_a_room)
                 && !kept_clear.contains(&cell)
-                && !self.lowland.contains_key(&cell)
+                && !self.valley.contains_key(&cell)
                 && !self.is_by_a_road(cell)
                 && self.column(cell).0 == Terrain::Floor
         };

@@ -58,7 +58,7 @@ impl Land {
         let is_level_ground = !self.is_a_crag(outside)
             && self.sculpted_height(outside.centre()).is_none()
             && self.column(outside).0 == Terrain::Floor;
-        terrain.is_passable(false) && (is_level_ground || self.lowland.contains_key(&outside))
+        terrain.is_passable(false) && (is_level_ground || self.valley.contains_key(&outside))
     }
 }
 

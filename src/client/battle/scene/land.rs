@@ -82,7 +82,7 @@ pub(crate) struct Land {
     /// The cells of the wilderness that rise as crags, each with how many cells it lies from their foot.
     pub(super) crags: HashMap<Cell, u8>,
     /// The cells of the wilderness that lie far under the map or under the sea, each with its terrain and its height.
-    pub(super) lowland: HashMap<Cell, (Terrain, f32)>,
+    pub(super) valley: HashMap<Cell, (Terrain, f32)>,
     /// The cells of the wilderness that stand out of its water and its chasms, each with its height.
     pub(super) far_shores: HashMap<Cell, f32>,
     pub(super) ways_up: WaysUp,
@@ -114,7 +114,7 @@ impl Land {
             height_tint: HeightTint::of(&level),
             roads: roads_of(&level),
             crags: HashMap::new(),
-            lowland: HashMap::new(),
+            valley: HashMap::new(),
             far_shores: HashMap::new(),
             ways_up: WaysUp::default(),
             gltf_models: HashMap::new(),
@@ -127,7 +127,7 @@ impl Land {
             props,
             noise,
         };
-        land.lowland = land.find_lowland();
+        land.valley = land.find_valley();
         land.far_shores = land.find_far_shores();
         land.crags = land.find_crags();
         land.ways_up = land.find_ways_up();
@@ -279,7 +279,7 @@ impl Land {
         (is_plain(self)
             && is_plain(old)
             && whole(self) == whole(old)
-            && (&self.crags, &self.lowland) == (&old.crags, &old.lowland)
+            && (&self.crags, &self.valley) == (&old.crags, &old.valley)
             && self.height_tint == old.height_tint)
             .then(|| {
                 let with_props = self.props.keys().chain(old.props.keys()).copied();
@@ -346,7 +346,7 @@ impl Land {
             self.grid.terrain(cell)
         } {
             _ if let Some(&shore) = self.far_shores.get(&cell) => (Terrain::Floor, shore),
-            _ if let Some(&column) = self.lowland.get(&cell) => column,
+            _ if let Some(&column) = self.valley.get(&cell) => column,
             _ if distance_outside > 0.0 && grid.edge() == Edge::Cliff => {
                 (Terrain::Chasm, CHASM_FLOOR)
             }

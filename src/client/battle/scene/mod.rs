@@ -17,7 +17,6 @@ mod height_tint;
 pub(super) mod interpolation;
 pub(super) mod land;
 mod litter;
-mod lowland;
 mod paving;
 mod pool_corners;
 mod scenery;
@@ -32,6 +31,7 @@ mod steps;
 mod stones;
 mod stonework;
 pub(super) mod terrain;
+mod valley;
 mod water_edges;
 
 use std::sync::Arc;

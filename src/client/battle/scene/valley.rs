@@ -13,7 +13,7 @@ const VALLEY_FLOOR: f32 = CHASM_FLOOR - 1.0;
 /// The land between a chasm and the sea is this many cells wide, and stands this far over the water.
 const HEADLAND: u32 = 2;
 const RIM: f32 = 0.45;
-/// Beside the map, the lowland begins at this share of the way from its back to its front.
+/// Beside the map, the valley begins at this share of the way from its back to its front.
 const BEGINS: f32 = 0.55;
 /// A map with this many cells of water in its last row lies by the sea. Less is a river, which falls into the valley.
 const COAST: usize = 6;
@@ -26,8 +26,8 @@ const FAR_MIST: f32 = 0.5;
 const FAR: f32 = 7.0;
 
 impl Land {
-    /// Returns the cells of the lowland, each with its terrain and its height.
-    pub(super) fn find_lowland(&self) -> HashMap<Cell, (Terrain, f32)> {
+    /// Returns the cells of the valley, each with its terrain and its height.
+    pub(super) fn find_valley(&self) -> HashMap<Cell, (Terrain, f32)> {
         let grid = &self.level.grid;
         if !self.has_rugged_wilderness() {
             return HashMap::new();
@@ -73,11 +73,11 @@ impl Land {
     pub(super) fn is_a_headland(&self, cell: Cell) -> bool {
         let is_high =
             |&(terrain, height): &(_, f32)| terrain == Terrain::Floor && height > VALLEY_FLOOR;
-        self.lowland.get(&cell).is_some_and(is_high)
+        self.valley.get(&cell).is_some_and(is_high)
     }
 
     pub(super) fn is_in_the_valley(&self, cell: Cell) -> bool {
-        self.lowland
+        self.valley
             .get(&cell)
             .is_some_and(|it| it.1 <= VALLEY_FLOOR)
     }
@@ -146,7 +146,7 @@ mod tests {
     }
 
     #[test]
-    fn a_road_and_a_prop_keep_their_ground_and_a_flat_map_has_no_lowland() {
+    fn a_road_and_a_prop_keep_their_ground_and_a_flat_map_has_no_valley() {
         let fields = r##"paving: [(at: (6, 6), size: (40, 1), color: "#a8957e")], props: [(model: "cart", at: (4, 10))]"##;
         let kept = Land::with_last_row("............", fields);
         for cell in [Cell::new(-4, 6), Cell::new(4, 10)] {
@@ -155,7 +155,7 @@ mod tests {
         assert!(kept.is_in_the_valley(Cell::new(9, 10)));
         assert!(
             Land::with_last_row("............", "scenery: (flat: true)")
-                .lowland
+                .valley
                 .is_empty()
         );
     }

@@ -1,4 +1,4 @@
-//! The page that says how to play.
+//! The page that says how to play, and the page that lists the controls.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -6,10 +6,11 @@ use bevy_egui::egui::{Grid, Label, RichText, Sense, Stroke, Ui, vec2};
 
 use super::slot_diagram;
 use crate::client::input::{Action, Device, Prompts, Taps};
+use crate::client::state::Menu;
 use crate::client::widgets;
 use crate::client::widgets::{Button, frames, icons, theme};
 
-const RULES_WIDTH: f32 = 500.0;
+const GAP: f32 = 24.0;
 
 /// Each rule has an icon, a heading and its words.
 const RULES: [(&str, &str, &str); 6] = [
@@ -96,54 +97,70 @@ const WITH_A_PAD: &[(&str, &str)] = &[
     ("{OpenMenu}", "menu"),
 ];
 
-pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
-    let ctx = egui.ctx_mut()?;
-    let prompts = Prompts::of(ctx);
-    let listed = if prompts.device == Device::Gamepad {
-        WITH_A_PAD
-    } else {
-        WITH_KEYS
-    };
-    widgets::modal(ctx, "How to play", 930.0, |ui| {
-        ui.horizontal_top(|ui| {
-            ui.vertical(|ui| {
-                ui.set_width(RULES_WIDTH);
-                slot_diagram::add_both(ui);
-                ui.add_space(10.0);
-                RULES.into_iter().for_each(|it| rule(ui, it));
+pub(crate) fn draw_rules(
+    mut egui: EguiContexts,
+    (mut menu, mut taps): (ResMut<Menu>, ResMut<Taps>),
+) -> Result {
+    let width = 2.0 * slot_diagram::WIDTH + GAP;
+    widgets::modal(egui.ctx_mut()?, "How to play", width, |ui| {
+        ui.spacing_mut().item_spacing.x = GAP;
+        ui.horizontal(slot_diagram::add_both);
+        for pair in RULES.chunks(2) {
+            ui.add_space(6.0);
+            ui.columns(2, |columns| {
+                for (ui, &it) in columns.iter_mut().zip(pair) {
+                    rule(ui, it);
+                }
             });
-            ui.add_space(12.0);
-            Grid::new("controls")
-                .spacing(vec2(14.0, 7.0))
-                .show(ui, |ui| {
-                    for (keys, does) in listed {
-                        key_caps(ui, keys.split(", ").map(|it| prompts.fill(it)));
-                        ui.label(
-                            RichText::new(prompts.fill(does))
-                                .color(theme::MUTED)
-                                .size(14.0),
-                        );
-                        ui.end_row();
-                    }
-                });
-        });
+        }
         ui.add_space(10.0);
-        Button::new("arrow_left", "Back")
-            .primary(true)
-            .wide()
-            .tap(ui, Action::Escape, &mut taps);
+        if ui.add(Button::new("keyboard", "Controls").wide()).clicked() {
+            *menu = Menu::Controls;
+        }
+        back(ui, &mut taps);
     });
     Ok(())
 }
 
+pub(crate) fn draw_controls(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let prompts = Prompts::of(ctx);
+    let listed = match prompts.device {
+        Device::Gamepad => WITH_A_PAD,
+        _ => WITH_KEYS,
+    };
+    widgets::modal(ctx, "Controls", 460.0, |ui| {
+        Grid::new("controls")
+            .spacing(vec2(GAP, 7.0))
+            .show(ui, |ui| {
+                for (keys, does) in listed {
+                    key_caps(ui, keys.split(", ").map(|it| prompts.fill(it)));
+                    ui.label(RichText::new(prompts.fill(does)).size(14.0));
+                    ui.end_row();
+                }
+            });
+        ui.add_space(10.0);
+        back(ui, &mut taps);
+    });
+    Ok(())
+}
+
+fn back(ui: &mut Ui, taps: &mut Taps) {
+    Button::new("arrow_left", "Back")
+        .primary(true)
+        .wide()
+        .tap(ui, Action::Escape, taps);
+}
+
 fn rule(ui: &mut Ui, (icon, heading, words): (&str, &str, &str)) {
     ui.horizontal_top(|ui| {
-        icons::add_on_a_shield(ui, icon, 46.0);
+        ui.spacing_mut().item_spacing.x = 8.0;
+        icons::add_on_a_shield(ui, icon, 58.0);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.label(
                 RichText::new(heading)
-                    .font(theme::carved(18.0))
+                    .font(theme::carved(20.0))
                     .color(theme::AMBER),
             );
             ui.add(Label::new(RichText::new(words).size(14.0)).wrap());

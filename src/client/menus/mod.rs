@@ -61,7 +61,8 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(UiSystems::Hud),
             (
                 pause::draw,
-                help::draw.run_if(resource_equals(Menu::HowToPlay)),
+                help::draw_rules.run_if(resource_equals(Menu::HowToPlay)),
+                help::draw_controls.run_if(resource_equals(Menu::Controls)),
                 new_game::draw_difficulties.run_if(resource_equals(Menu::NewGame)),
                 new_game::draw_opening
                     .run_if(resource_equals(Menu::Opening).and_then(in_state(Screen::Overworld))),

@@ -48,6 +48,7 @@ pub(crate) fn handle_keys(
         taps.clear();
         *menu = match *menu {
             Menu::Keys => Menu::Settings,
+            Menu::Controls => Menu::HowToPlay,
             Menu::PastMarches => Menu::NewMarch,
             Menu::Paused | Menu::Party | Menu::Opening => Menu::Closed,
             _ if can_pause(&screen) => Menu::Paused,

@@ -5,9 +5,9 @@ use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, Vec2, vec2};
 use crate::client::render::palette;
 use crate::client::widgets::{icons, theme};
 
-const CELL: f32 = 15.0;
+const CELL: f32 = 26.0;
 const SNOW: Color32 = theme::color(palette::SNOW);
-const WIDTH: f32 = 240.0;
+pub(super) const WIDTH: f32 = 390.0;
 
 /// Each diagram has its caption and its rows: `W` is the hero, `s` an open slot, and `#` a wall.
 const DIAGRAMS: [(&str, [&str; 5]); 2] = [
@@ -22,7 +22,7 @@ const DIAGRAMS: [(&str, [&str; 5]); 2] = [
 ];
 
 pub(super) fn add_both(ui: &mut Ui) {
-    ui.horizontal(|ui| DIAGRAMS.into_iter().for_each(|it| add(ui, it)));
+    DIAGRAMS.into_iter().for_each(|it| add(ui, it));
 }
 
 fn add(ui: &mut Ui, (caption, rows): (&str, [&str; 5])) {
@@ -50,7 +50,7 @@ fn add(ui: &mut Ui, (caption, rows): (&str, [&str; 5])) {
         beside,
         Align2::LEFT_CENTER,
         caption,
-        theme::bold(15.0),
+        theme::carved(20.0),
         theme::TEXT,
     );
 }

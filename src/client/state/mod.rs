@@ -46,6 +46,7 @@ pub(crate) enum Menu {
     Closed,
     Paused,
     HowToPlay,
+    Controls,
     NewGame,
     NewMarch,
     PastMarches,

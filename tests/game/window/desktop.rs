@@ -128,6 +128,44 @@ fn the_editor_outlasts_a_window_that_is_narrower_than_its_panels() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
+fn the_party_screen_and_the_help_pages_fit_a_small_window() {
+    const SIZE: [f64; 2] = [1024.0, 640.0];
+
+    let assert_fits = |window: &mut GameWindow, menu: &str| {
+        window.until(menu, |seen| seen["menu"] == menu);
+        for (label, middle) in window.settled()["buttons"].as_object().unwrap() {
+            let is_inside =
+                |i: usize| (10.0..SIZE[i] - 10.0).contains(&middle[i].as_f64().unwrap());
+            assert!(
+                is_inside(0) && is_inside(1),
+                "{menu}: {label} is at {middle}"
+            );
+        }
+    };
+    let small = Desktop {
+        screen: "1024x640",
+        ..Desktop::default()
+    };
+    let window = &mut GameWindow::start_on(small, tempdir().unwrap(), &["builtin:march"]);
+    window.xdotool("search --name Barrowmarch windowsize 1024 640 windowmove 0 0");
+    window.until("the small window", |seen| {
+        seen["window"]["pixels"] == json!([1024, 640])
+    });
+    window.click_button("Set out");
+    window.press("p");
+    assert_fits(window, "Party");
+    window.click_button("Done");
+    window.click_button("Menu");
+    window.click_button("How to play");
+    assert_fits(window, "HowToPlay");
+    window.click_button("Controls");
+    assert_fits(window, "Controls");
+    window.click_button("Back");
+    assert_fits(window, "HowToPlay");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_frame_rate_falls_while_nothing_moves_and_an_edited_file_still_shows() {
     let window = &mut GameWindow::start(Some(YARD));
     window.until("an idle battle", runs_at("Idle"));

@@ -125,7 +125,8 @@ pub(crate) fn describe(
         party: party.collect(),
         ..default()
     };
-    if replay.is_some() || is_talking {
+    // A long chain has the screen to itself. The buttons would be the next hero's by then.
+    if replay.is_some() || is_talking || playback.is_showing_a_long_chain() {
         return;
     }
     if is_live {

@@ -151,7 +151,7 @@ fn draw_ranges(
     );
     // The outline of a long chain would tangle with its route.
     match plan.preview.is_a_long_chain() {
-        true => tint(mesh, grid, &plan.preview.chain_area, palette::HARM, 0.2),
+        true => tint(mesh, grid, &plan.preview.chain_area, palette::HARM, 0.12),
         false => outline(mesh, grid, &plan.preview.chain_area, palette::HARM),
     }
 }

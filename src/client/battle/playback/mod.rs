@@ -70,6 +70,10 @@ impl Playback {
         self.is_live || self.is_idle()
     }
 
+    pub fn is_showing_a_long_chain(&self) -> bool {
+        self.chain_camera.is_some()
+    }
+
     /// Returns whether a knockback or leap of this unit is waiting to be shown.
     pub fn has_yet_to_move(&self, unit: UnitId) -> bool {
         self.live.will_move(unit)

@@ -1,11 +1,11 @@
-//! The parts of a burst of fire: its tongues, its wisps and its smoke.
+//! The parts of a burst of fire: its tongues, its wisps, its flash and its smoke.
 
 use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 
 use super::mesh::circle;
-use super::palette::linear;
+use super::palette::{WHITE, linear};
 use super::{Finish, MeshBuilder};
 use crate::content::{Particles, Rgb};
 
@@ -86,4 +86,15 @@ pub(super) fn smoke_of(fire: &Particles) -> Particles {
     (smoke.speed, smoke.gravity, smoke.drag) = (1.8, -0.9, 1.0);
     (smoke.lift, smoke.seconds) = (fire.lift + 0.7, 2.4 * fire.seconds);
     smoke
+}
+
+/// Returns the glare that a burst of fire opens with. A wider blast has a wider one.
+pub(super) fn flash_of(fire: &Particles) -> Particles {
+    let mut flash = fire.clone();
+    (flash.colors, flash.gradient, flash.flame) = (vec![WHITE], Vec::new(), false);
+    flash.sizes = vec![(0.0, 0.6), (0.25, 1.0), (1.0, 0.9)];
+    (flash.count, flash.size) = (1, 0.7 + 0.75 * fire.ring);
+    (flash.stretch, flash.radius, flash.lift) = (1.0, 0.0, 0.3);
+    (flash.speed, flash.gravity, flash.seconds) = (0.0, 0.0, 0.7 * fire.seconds);
+    flash
 }

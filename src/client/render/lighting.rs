@@ -13,7 +13,7 @@ use super::material::{LampUniform, LightingUniform, MAX_LAMPS, SceneMaterial};
 use super::material::{Reflections, Shadows};
 use super::mesh::circle;
 use super::palette::linear;
-use super::{Materials, MeshBuilder, palette};
+use super::{Materials, MeshBuilder, halo, palette};
 use crate::client::camera::CameraRig;
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -45,6 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
                 show_skybox,
                 cast_shadows.run_if(resource_changed::<Quality>),
                 blast_light::fade,
+                halo::update_halos,
                 update_lighting.run_if(
                     lights_have_moved
                         .or_eager(resource_changed::<Atmosphere>)
@@ -217,7 +218,7 @@ impl Daylight {
     }
 
     /// Returns 0 by day, and up to 1 at night or under a roof.
-    fn darkness(&self) -> f32 {
+    pub(super) fn darkness(&self) -> f32 {
         ((0.7 - self.on_level_ground().y) / 0.45).clamp(0.0, 1.0)
     }
 

@@ -9,6 +9,7 @@ use bevy::prelude::*;
 
 use super::flipbook::Flipbook;
 use super::ground_flash;
+use super::halo::{self, Halo};
 use super::low_detail::low_detail;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::linear;
@@ -32,6 +33,7 @@ pub(crate) struct Models {
     pub(super) wisp: Handle<Mesh>,
     pub(super) puff: Handle<Mesh>,
     pub(super) cloud: Handle<Mesh>,
+    pub(super) halo: Handle<Mesh>,
     pub(super) swoosh: Handle<Mesh>,
     pub fire_glow: Handle<Mesh>,
     pub(super) ring: Handle<Mesh>,
@@ -49,6 +51,7 @@ pub(crate) struct BuiltModel {
     /// The model's main parts as one mesh of few triangles, which stands in for it in a crowd.
     pub low_detail: Handle<Mesh>,
     pub light: Option<Vec3>,
+    pub halo: Option<Halo>,
     /// The translucent parts, which only a decal shows.
     pub stains: MeshBuilder,
     /// The frames of a model that is read from a glTF file.
@@ -195,6 +198,7 @@ impl FromWorld for Models {
             wisp: meshes.add(fire::wisp().build()),
             puff: meshes.add(puff.build()),
             cloud: meshes.add(fire::cloud().build()),
+            halo: meshes.add(halo::mesh().build()),
             swoosh: meshes.add(swoosh::swoosh_mesh().build()),
             fire_glow: meshes.add(ground_flash::glow_mesh().build()),
             ring: meshes.add(ground_flash::ring_mesh().build()),
@@ -225,6 +229,7 @@ fn build_variants(model: &Model, world: &mut World) -> Vec<BuiltModel> {
             hulls: vec![standing.hull],
             low_detail: standing.far,
             light: model.light,
+            halo: None,
             stains: MeshBuilder::default(),
             flipbook: Some(Arc::new(flipbook)),
         }]
@@ -256,6 +261,7 @@ fn build(
             .collect(),
         low_detail: meshes.add(low_detail(model, parts, far).build()),
         light: model.light,
+        halo: Halo::of(parts),
         stains: stains(parts),
         flipbook: None,
         static_model: StaticModel {

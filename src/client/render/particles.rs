@@ -42,9 +42,10 @@ enum Shape {
     Shard,
     Tongue,
     Ball,
-    /// This and the next are translucent sprites, which face the camera.
+    /// This and those after it are translucent sprites, which face the camera.
     Cloud,
     Wisp,
+    Flash,
 }
 
 impl Shape {
@@ -122,6 +123,7 @@ impl ParticleEmitter<'_, '_> {
                 &self.models.fire_glow,
             );
             self.scatter(&fire::smoke_of(particles), Shape::Cloud, &few, ());
+            self.scatter(&fire::flash_of(particles), Shape::Flash, &few, ());
             let light = BlastLight::of(&few, particles.ring, 1.3 * particles.seconds);
             self.commands.insert_resource(light);
         }
@@ -238,6 +240,7 @@ impl ParticleEmitter<'_, '_> {
             Shape::Ball => (&models.puff, &materials.solid, 0.5),
             Shape::Cloud => (&models.cloud, &materials.overlay, 0.0),
             Shape::Wisp => (&models.wisp, &materials.overlay, 0.0),
+            Shape::Flash => (&models.halo, &materials.on_top, 0.0),
         };
         let transform = Transform {
             translation: at,
@@ -283,6 +286,7 @@ impl Particle {
             Shape::Ball => 0.88,
             Shape::Cloud => 0.85 * (4.0 * age).min(1.0) * (1.0 - age * age),
             Shape::Wisp => 1.0 - age.powi(3),
+            Shape::Flash => 1.0 - age * age,
         };
         tint(self.effect.color_at(self.color, age), share)
     }
@@ -312,7 +316,7 @@ fn update_particles(
         shard.velocity = swirl * shard.velocity;
         transform.translation =
             shard.middle + swirl * (before - shard.middle) + shard.velocity * seconds;
-        if shard.shape == Shape::Cloud {
+        if matches!(shard.shape, Shape::Cloud | Shape::Flash) {
             transform.rotation = camera.rotation * Quat::from_rotation_z(shard.roll);
         } else if shard.shape == Shape::Wisp {
             transform.rotation = camera.rotation * Quat::from_rotation_z(0.08 * shard.roll);

@@ -78,6 +78,8 @@ pub(crate) fn spawn_animated_model<'w>(
     } else {
         whole_body
     };
+    // A hero who carries a flame has no halo, or it could be taken for a brazier.
+    let halo = built.halo.filter(|_| built.limbs.len() == 1);
     let flipbook = built.flipbook.clone().map(FlipbookPlayer::new);
     let stature = kind.scale
         * if carried.is_some() && kind.size == 1 {
@@ -99,6 +101,9 @@ pub(crate) fn spawn_animated_model<'w>(
         world.spawn((CarriedBanner { scale }, mesh, solid, place, ChildOf(root)));
     }
 
+    if let Some(halo) = halo {
+        halo.attach_to(world.entity_mut(root), Vec3::ZERO);
+    }
     if is_common {
         world.entity_mut(root).insert(LevelOfDetail::default());
     }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::land::{IN_THICK_FOG, Land};
 use crate::client::render::palette::linear;
-use crate::client::render::{Cone, Lamp, Models, StaticModel};
+use crate::client::render::{Cone, Halo, Lamp, Models, StaticModel};
 use crate::content::{Id, Light, Model, ModelRole, Prop};
 use crate::grid::{Cell, Terrain};
 
@@ -44,6 +44,19 @@ impl Land {
             })
         });
         placed.collect()
+    }
+
+    /// Returns the halos of the props that burn, each with its prop's place.
+    pub fn halos(&self, models: &Models) -> Vec<(Halo, Transform)> {
+        let cells = self.parts().flat_map(|(at, land)| {
+            let shown = land.props.keys().map(move |&cell| cell + at);
+            shown.filter(move |&cell| std::ptr::eq(self.nearest(cell).0, land))
+        });
+        let props = cells
+            .filter(|cell| self.distance_outside(cell.centre()) < IN_THICK_FOG)
+            .flat_map(|cell| self.standing_on(cell));
+        let built = props.filter(|(model, _)| self.content.models.get(model).is_some());
+        Vec::from_iter(built.filter_map(|(model, place)| Some((models[&model].halo?, place))))
     }
 
     fn own_lamps(&self, models: &Models) -> Vec<(Lamp, Vec3)> {

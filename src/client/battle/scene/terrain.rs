@@ -110,6 +110,12 @@ pub(crate) fn replace_scene(
             .into_iter()
             .map(|(lamp, at)| (lamp, InScene, Transform::from_translation(at))),
     );
+    for (halo, place) in land.halos(world.resource()) {
+        halo.attach_to(
+            world.spawn((InScene, place, Visibility::default())),
+            Vec3::ZERO,
+        );
+    }
     let Some((entity, changes)) = kept else {
         world.spawn(TerrainView::new(land));
         return extent;

@@ -75,6 +75,7 @@ pub(crate) fn spawn(world: &mut World, level: &Level) {
             world.resource::<Materials>().solid.clone(),
             world.resource::<Models>()[&model].limbs.clone(),
         );
+        let halo = world.resource::<Models>()[&model].halo;
         let root = world.spawn((place, Visibility::default())).id();
         let (mut limbs, mut moving_part) = (Vec::new(), None);
         for (limb, joint, mesh) in parts {
@@ -87,6 +88,9 @@ pub(crate) fn spawn(world: &mut World, level: &Level) {
             let entity = world
                 .spawn((Mesh3d(mesh), solid.clone(), MeshTag(0), pose, ChildOf(root)))
                 .id();
+            if let Some(halo) = halo.filter(|it| it.limb == limb) {
+                halo.attach_to(world.entity_mut(entity), joint);
+            }
             moving_part = moving_part.or(moves.then_some((entity, joint)));
             limbs.push(entity);
         }

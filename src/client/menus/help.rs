@@ -6,9 +6,10 @@ use bevy_egui::egui::{Grid, Label, RichText, Sense, Stroke, Ui, vec2};
 
 use super::slot_diagram;
 use crate::client::input::{Action, Device, Prompts, Taps};
-use crate::client::state::Menu;
+use crate::client::state::{Menu, TitleScene};
 use crate::client::widgets;
 use crate::client::widgets::{Button, frames, icons, theme};
+use crate::content::Scenario;
 
 const GAP: f32 = 24.0;
 
@@ -32,7 +33,7 @@ const RULES: [(&str, &str, &str); 6] = [
     (
         "crosshair",
         "Marks",
-        "A striped cell is marked: it will be hit next round. Step off it, or stun, push or kill whoever marked it.",
+        "A striped cell is marked: it will be hit next round. Step off it, or stun, push or kill the marker.",
     ),
     (
         "eye",
@@ -100,11 +101,18 @@ const WITH_A_PAD: &[(&str, &str)] = &[
 pub(crate) fn draw_rules(
     mut egui: EguiContexts,
     (mut menu, mut taps): (ResMut<Menu>, ResMut<Taps>),
+    title: Res<TitleScene>,
 ) -> Result {
+    let figures = match &title.scenario {
+        Scenario::Level(level) => [&level.party, &level.units]
+            .map(|side| Some(&title.content.units[&side.first()?.character.kind].model)),
+        _ => [None; 2],
+    };
     let width = 2.0 * slot_diagram::WIDTH + GAP;
     widgets::modal(egui.ctx_mut()?, "How to play", width, |ui| {
         ui.spacing_mut().item_spacing.x = GAP;
-        ui.horizontal(slot_diagram::add_both);
+        ui.horizontal(|ui| slot_diagram::add_both(ui, figures));
+        ui.add_space(6.0);
         for pair in RULES.chunks(2) {
             ui.add_space(6.0);
             ui.columns(2, |columns| {
@@ -113,7 +121,6 @@ pub(crate) fn draw_rules(
                 }
             });
         }
-        ui.add_space(10.0);
         if ui.add(Button::new("keyboard", "Controls").wide()).clicked() {
             *menu = Menu::Controls;
         }

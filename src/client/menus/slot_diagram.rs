@@ -1,12 +1,18 @@
 //! The diagrams of a hero's slots, for the page that says how to play.
 
-use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Rect, Sense, Shape, Ui, Vec2, vec2};
 
 use crate::client::render::palette;
-use crate::client::widgets::{icons, theme};
+use crate::client::widgets::portrait::{self, Crop};
+use crate::client::widgets::theme;
+use crate::content::{Id, Model};
 
-const CELL: f32 = 26.0;
-const SNOW: Color32 = theme::color(palette::SNOW);
+/// A cell is seen at a slant, and those who stand on it rise over the row behind.
+const CELL: Vec2 = vec2(40.0, 25.0);
+const FIGURE: f32 = 46.0;
+const HEADROOM: f32 = 24.0;
+const SNOW: Color32 = Color32::from_rgb(0xb4, 0xc2, 0xd6);
+const ROCK: Color32 = Color32::from_rgb(0x3e, 0x46, 0x58);
 pub(super) const WIDTH: f32 = 390.0;
 
 /// Each diagram has its caption and its rows: `W` is the hero, `s` an open slot, and `#` a wall.
@@ -21,38 +27,52 @@ const DIAGRAMS: [(&str, [&str; 5]); 2] = [
     ),
 ];
 
-pub(super) fn add_both(ui: &mut Ui) {
-    DIAGRAMS.into_iter().for_each(|it| add(ui, it));
+/// The figures are those of a hero and of an enemy.
+pub(super) fn add_both(ui: &mut Ui, figures: [Option<&Id<Model>>; 2]) {
+    DIAGRAMS.into_iter().for_each(|it| add(ui, it, figures));
 }
 
-fn add(ui: &mut Ui, (caption, rows): (&str, [&str; 5])) {
-    let side = CELL * rows.len() as f32;
-    let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, side), Sense::hover());
+fn add(ui: &mut Ui, (caption, rows): (&str, [&str; 5]), [hero, enemy]: [Option<&Id<Model>>; 2]) {
+    let size = CELL * rows.len() as f32;
+    let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, size.y + HEADROOM), Sense::hover());
     let painter = ui.painter();
+    let ground = Rect::from_min_size(rect.min + Vec2::DOWN * HEADROOM, size);
+    painter.rect_filled(ground.translate(Vec2::DOWN * 7.0), 14.0, ROCK);
+    painter.rect_filled(ground, 14.0, SNOW);
     for (row, y) in rows.into_iter().zip(0_u8..) {
         for (glyph, x) in row.chars().zip(0_u8..) {
-            let corner = rect.min + CELL * vec2(x.into(), y.into());
-            let cell = Rect::from_min_size(corner, Vec2::splat(CELL)).shrink(0.5);
-            let (fill, icon) = match glyph {
-                '#' => (theme::BACKDROP, None),
-                'W' => (theme::AMBER, Some(("shield", theme::SLATE))),
-                's' => (SNOW, Some(("diamond", theme::color(palette::HARM)))),
-                _ => (SNOW, None),
+            let cell = Rect::from_min_size(ground.min + CELL * vec2(x.into(), y.into()), CELL);
+            let (model, ring) = match glyph {
+                'W' => (hero, theme::AMBER),
+                's' => (enemy, theme::color(palette::HARM)),
+                '#' => {
+                    paint_wall(painter, cell);
+                    continue;
+                }
+                _ => continue,
             };
-            painter.rect_filled(cell, 0.0, fill);
-            if let Some((icon, ink)) = icon {
-                icons::paint(painter, cell.center(), icon, 0.8 * CELL, ink);
+            painter.add(Shape::ellipse_filled(cell.center(), 0.36 * CELL, ring));
+            let feet = cell.center() + Vec2::DOWN * 6.0;
+            let figure = Align2::CENTER_BOTTOM.anchor_size(feet, Vec2::splat(FIGURE));
+            if let Some(model) = model {
+                portrait::paint(painter, figure, model, Crop::WholeFigure, Color32::WHITE);
             }
         }
     }
-    let beside = rect.left_center() + vec2(side + 12.0, 0.0);
+    let beside = rect.left_center() + vec2(size.x + 14.0, HEADROOM / 2.0);
     painter.text(
         beside,
         Align2::LEFT_CENTER,
         caption,
-        theme::carved(20.0),
+        theme::carved(18.0),
         theme::TEXT,
     );
+}
+
+fn paint_wall(painter: &Painter, cell: Rect) {
+    let top = cell.translate(Vec2::UP * 12.0);
+    painter.rect_filled(top.union(cell), 3.0, ROCK);
+    painter.rect_filled(top.shrink(1.0), 3.0, ROCK.lerp_to_gamma(SNOW, 0.35));
 }
 
 #[cfg(test)]

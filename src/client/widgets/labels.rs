@@ -9,8 +9,9 @@ use super::icons;
 use super::paint::TooltipLine;
 use super::plates::Plates;
 use super::token::{self, Token};
-use super::{paint, shields, theme};
+use super::{paint, portrait, shields, theme};
 use crate::client::input::Pointer;
+use crate::content::{Id, Model};
 
 /// About how much of the screen a banner and its bearer take up.
 const POINTED_AT: egui::Vec2 = vec2(60.0, 104.0);
@@ -71,6 +72,8 @@ pub(crate) struct Tokens(Vec<Token>);
 #[derive(Resource, Default)]
 pub(crate) struct Tooltips {
     pub in_a_corner: Vec<TooltipLine>,
+    /// The model whose portrait the card in the corner has.
+    pub portrait: Option<Id<Model>>,
     pub by_the_pointer: Vec<TooltipLine>,
 }
 
@@ -194,6 +197,9 @@ pub(crate) fn draw_tooltips(
         &tooltips.in_a_corner,
         &keep_clear,
     );
+    if let Some(model) = &tooltips.portrait {
+        portrait::paint_framed(&painter, card.right_top() + vec2(-46.0, 8.0), 30.0, model);
+    }
     paint::tooltip(
         &painter,
         paint::pos(pixel),

@@ -42,6 +42,7 @@ pub(crate) fn describe(
     if let Some(unit) = field.unit_at(cell).filter(|_| !debug.open) {
         tooltips.in_a_corner =
             unit_card(unit, &field, &content, forecasts.intent_of(unit.id, &plan));
+        tooltips.portrait = Some(content.units[&unit.kind].model.clone());
     }
     tooltips.by_the_pointer = match (site, selection.thing, selection.actor()) {
         (Some(site), Some(thing), Some(hero)) => picking::tooltip(

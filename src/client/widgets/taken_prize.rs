@@ -29,7 +29,7 @@ pub(super) fn begin(ctx: &Context, card: &ChoiceCard, party: &[Id<Model>]) {
 /// Clicks go through it.
 pub(super) fn draw(ctx: &Context) {
     const HELD_SECONDS: f32 = 1.5;
-    const FLIGHT_SECONDS: f32 = 0.45;
+    const FLIGHT_SECONDS: f32 = 0.55;
 
     let Some(Taken(card, others, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
         return;
@@ -45,9 +45,11 @@ pub(super) fn draw(ctx: &Context) {
     );
     let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, "taken".into()));
     let (icon, tint) = card.icon.clone().unwrap_or_default();
-    let mut fading = painter.clone();
-    fading.set_opacity(1.0 - flown);
-    stage::paint_night(&fading, screen, screen.center().y + 0.8 * FIGURE);
+    // The heroes and the title are gone before the map shows, or the two pictures would be muddled.
+    let (mut night, mut fading) = (painter.clone(), painter.clone());
+    fading.set_opacity((1.0 - flown / 0.4).max(0.0));
+    night.set_opacity(((1.0 - flown) / 0.6).min(1.0));
+    stage::paint_night(&night, screen, screen.center().y + 0.8 * FIGURE);
     let feet = screen.center() + vec2(0.0, 1.5 * FIGURE);
     let held = screen.center() - vec2(0.0, 110.0 + 150.0 * (-4.0 * age).exp());
     stage::paint_pool(

@@ -25,6 +25,8 @@ const FLASH_SECONDS: f32 = 0.22;
 const STRUCK: Rgb = Rgb::hex(0xe01e4c);
 /// A body that flies is paler, or it would be lost against the crowd behind it.
 const FLUNG: Rgb = Rgb::hex(0xf0d8a8);
+/// A body tumbles about this point.
+const WAIST: Vec3 = Vec3::new(0.0, 0.45, 0.0);
 const CHARRED: Rgb = Rgb::hex(0x341408);
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
 /// far more than a still one.
@@ -62,6 +64,7 @@ pub(crate) struct AnimatedModel {
     /// The angle about y that the model turns towards, in radians.
     pub facing: f32,
     pub asleep: bool,
+    pub is_cheering: bool,
     /// Whether the model plays its walk without a [`Glide`], because another system moves it.
     pub walking: bool,
     /// Whether the model is a thing that neither breathes nor turns, such as a barricade.
@@ -101,6 +104,7 @@ impl AnimatedModel {
         Self {
             facing: 0.0,
             asleep: false,
+            is_cheering: false,
             is_rigid: false,
             growth: 1.0,
             highlight: None,
@@ -194,12 +198,13 @@ fn animate(
     walkers.0 = 0;
     let seconds = time.delta_secs();
     let style = content.style();
-    let [idle, hover, sleep, walk, fly] = [
+    let [idle, hover, sleep, walk, fly, cheer] = [
         AnimationRole::Idle,
         AnimationRole::Hover,
         AnimationRole::Sleep,
         AnimationRole::Walk,
         AnimationRole::Fly,
+        AnimationRole::Cheer,
     ]
     .map(|role| &style.animations[&role]);
     let turns = models.iter().len().div_ceil(POSED_IN_A_FRAME);
@@ -230,6 +235,7 @@ fn animate(
         };
         let may_wait = detail.is_some_and(LevelOfDetail::is_low)
             && animated.playing.is_none()
+            && glide.is_none_or(|it| !it.is_flung)
             && (animated.tint, animated.faced) == (wanted_tint, Some(animated.facing));
         if may_wait && !(i + frame.0 as usize).is_multiple_of(turns) {
             continue;
@@ -249,10 +255,15 @@ fn animate(
         animated
             .sidestep_so_far
             .smooth_nudge(&animated.sidestep, 8.0, seconds);
-        let stance = Stance {
+        let mut stance = Stance {
             shift: animated.body_offset(&transform),
             ..stance
         };
+        if let Some(tumble) = glide.and_then(Glide::tumble) {
+            let turn = transform.rotation.inverse() * tumble * transform.rotation;
+            stance.shift += WAIST - turn * WAIST;
+            stance.turn = turn * stance.turn;
+        }
 
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
@@ -266,6 +277,7 @@ fn animate(
                 animated.playing = None;
                 let looped = own(match (animated.flies, walking) {
                     _ if animated.asleep => sleep,
+                    (_, false) if animated.is_cheering => cheer,
                     (true, true) => fly,
                     (true, false) => hover,
                     (false, true) => walk,

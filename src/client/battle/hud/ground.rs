@@ -1,7 +1,7 @@
 //! The shapes that overlays draw on the ground: regions, washes, stripes, arrows and dashed lines.
 
 use std::collections::BTreeSet;
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
@@ -331,6 +331,27 @@ pub(super) fn arrow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], width: 
     };
     for (edge, color) in [(DARK_RIM, palette::NIGHT), (0.0, color)] {
         mesh.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
+    }
+}
+
+/// Draws the arc of a unit that is thrown, which widens towards a ring where it lands.
+pub(super) fn flight(mesh: &mut MeshBuilder, grid: &Grid, ends: [Cell; 2], color: Rgb) {
+    const DASHES: u8 = 5;
+
+    let [from, to] = ends.map(|cell| cell_ground(grid, cell) + LIFT);
+    let height = (0.3 * from.distance(to)).min(1.2);
+    let point = |along: f32| from.lerp(to, along) + Vec3::Y * height * (PI * along).sin();
+    for (edge, color) in [(DARK_RIM, palette::NIGHT), (0.0, color)] {
+        mesh.ring(to, 0.3, 0.05 + edge, color);
+        mesh.disc(to, 0.09 + edge / 2.0, 8, color, 1.0);
+        for dash in (1..DASHES).map(f32::from) {
+            let ends = [0.0, 0.35, 0.7].map(|share| point((dash + share) / f32::from(DASHES)));
+            mesh.stroke(
+                &ends,
+                0.015 + 0.012 * dash + edge,
+                linear(color).extend(1.0),
+            );
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::entrance::Entrance;
 use super::ground::{
-    LIFT, arrow, brackets, circle, dashed_line, hatch, outline, range, region, route, tint, wash,
+    LIFT, arrow, brackets, circle, dashed_line, flight, hatch, outline, range, region, route, tint,
+    wash,
 };
 use super::landings::Landings;
 use crate::campaign::Order;
@@ -185,7 +186,7 @@ fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Sel
         .values()
         .filter_map(|change| change.thrown)
     {
-        arrow(mesh, grid, &[from, to], 0.07, palette::WHITE);
+        flight(mesh, grid, [from, to], palette::WHITE);
     }
 }
 

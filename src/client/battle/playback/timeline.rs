@@ -203,7 +203,10 @@ fn duration(outcome: &Outcome, damage: u32, is_horde: bool, content: &Content) -
         Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
         Outcome::Leapt { .. } | Outcome::Slipped { .. } => waited_for(0.45),
         Outcome::Damaged { .. } if damage >= GREAT_BLOW => (HIT_STOP_SECONDS, 0.0),
-        Outcome::KnockedBack { .. } => (0.18, 0.0),
+        Outcome::KnockedBack { from, to, .. } => {
+            let more_cells = (from.centre().distance(to.centre()) - 1.0).clamp(0.0, 3.0);
+            (0.18 + 0.15 * more_cells, 0.0)
+        }
         Outcome::Died {
             cause: DeathCause::Plunged,
             ..

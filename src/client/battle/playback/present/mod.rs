@@ -80,18 +80,7 @@ impl OutcomePresenter<'_, '_> {
                 self.throw(unit, None, to, 0.2, timing)
             }
             Outcome::Leapt { unit, from, to } => self.throw(unit, Some(from), to, 1.7, timing),
-            Outcome::KnockedBack { unit, from, to } => {
-                let is_void = !self.field.grid.terrain(to).is_passable(false);
-                let landing = is_void.then(|| self.ground(unit, to));
-                self.update(unit, |view, _, _| view.over_the_brink = landing);
-                self.throw(
-                    unit,
-                    Some(from),
-                    to,
-                    if is_void { 0.9 } else { 0.3 },
-                    timing,
-                )
-            }
+            Outcome::KnockedBack { unit, from, to } => self.show_knockback(unit, from, to, timing),
             Outcome::Slipped { unit, from, to } => {
                 self.sounds.play(SoundRole::Plunged);
                 self.throw(unit, None, to, 1.4, timing);
@@ -190,7 +179,12 @@ impl OutcomePresenter<'_, '_> {
                     rig.glide_to_fight(centre);
                 }
             }
-            Outcome::TurnsEnded => self.notice.tell("All is quiet. Walk on."),
+            Outcome::TurnsEnded => {
+                for (_, mut model, _) in &mut self.models {
+                    model.is_cheering = false;
+                }
+                self.notice.tell("All is quiet. Walk on.");
+            }
             Outcome::CheckpointReached(_) => {
                 self.sounds.play(SoundRole::Checkpoint);
                 self.notice.tell("Checkpoint: the fallen rise here");
@@ -305,6 +299,21 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
+    fn show_knockback(&mut self, unit: UnitId, from: Cell, to: Cell, timing: Timing) {
+        let is_void = !self.field.grid.terrain(to).is_passable(false);
+        let [start, end] = [from, to].map(|cell| self.ground(unit, cell));
+        self.update(unit, |view, _, _| {
+            view.over_the_brink = is_void.then_some(end)
+        });
+        let arc = (0.3 * start.distance(end)).clamp(if is_void { 0.9 } else { 0.3 }, 1.2);
+        let glide = Glide {
+            // A giant is only pushed.
+            is_flung: self.field[unit].mover.size == 1,
+            ..Glide::thrown(start, end, timing.seconds, arc)
+        };
+        self.glide(unit, glide, timing);
+    }
+
     fn show_death(&mut self, unit: UnitId, cause: DeathCause) {
         let Unit { side, banner, .. } = self.field[unit];
         self.sound(
@@ -339,7 +348,7 @@ impl OutcomePresenter<'_, '_> {
             }
             DeathCause::Slain if flies => {
                 let (landing, arc) = (here + view.last_blow, 1.1 * view.last_blow.length());
-                let flight = Glide::thrown(here, landing, Corpse::FLIGHT_SECONDS, arc);
+                let flight = Glide::flung(here, landing, Corpse::FLIGHT_SECONDS, arc);
                 self.commands.entity(entity).insert(flight);
                 CorpseEnd::Shatters(landing)
             }
@@ -380,6 +389,7 @@ impl OutcomePresenter<'_, '_> {
             if view.side.is_with(Side::Party) && view.health > 0 && !model.is_rigid {
                 model.face(towards);
                 model.play(self.content.style().animations[&AnimationRole::Cheer].clone());
+                model.is_cheering = true;
             }
         }
     }

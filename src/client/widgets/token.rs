@@ -1,7 +1,7 @@
 //! The token that stands for a hero, an ally or a boss in a fight: its icon, its health and its forecast, on
 //! a line that leads to its body.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use super::icons;
 use super::{HealthForecast, health, shields, theme};
@@ -106,8 +106,20 @@ pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
     let shown = tokens.iter().filter(|it| it.is_shown());
     for token in shown.clone() {
         let end = token.body.shrink2(token.body.size() * 0.2).clamp(token.at);
-        for (width, color) in [(4.5, theme::SLATE), (2.0, token.color)] {
-            painter.line_segment([token.at, end], Stroke::new(width, color));
+        match token.look {
+            // A tag has a short point, since a line would seem to be stuck through the body.
+            TokenLook::Tag => {
+                let way = (end - token.at).normalized();
+                let tip = way * 9.0 + way * TAG_SIZE / 3.5;
+                let corners = [tip, way.rot90() * 6.0, way.rot90() * -6.0].map(|it| token.at + it);
+                let (fill, _) = token.forecast.colors();
+                painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::NONE));
+            }
+            TokenLook::Hidden | TokenLook::Whole => {
+                for (width, color) in [(4.5, theme::SLATE), (2.0, token.color)] {
+                    painter.line_segment([token.at, end], Stroke::new(width, color));
+                }
+            }
         }
     }
     for token in shown {

@@ -93,7 +93,10 @@ pub(crate) fn describe(
             let skill = &content.skills[skill];
             labels.push((
                 at,
-                SceneLabel::plate((&skill.icon, theme::AMBER), &skill.name),
+                SceneLabel::plate(
+                    (&skill.icon, theme::AMBER),
+                    &format!("Learn {}", skill.name),
+                ),
             ));
         }
     }

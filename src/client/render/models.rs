@@ -306,13 +306,13 @@ pub(crate) fn posed_mesh(model: &Model, pose: &BTreeMap<Limb, Vec3>) -> MeshBuil
 
 /// Builds each stain as a splat that thins towards a ragged rim. The rim is not clear, or it would look like smoke.
 fn stains(parts: &[&ModelPart]) -> MeshBuilder {
-    const RIM_OPACITY: f32 = 0.3;
+    const RIM_OPACITY: f32 = 0.14;
 
     let mut mesh = MeshBuilder::default();
     for (part, seed) in parts.iter().zip(0..) {
         if matches!(part.shape, PartShape::Stain) {
-            let rim = circle(Vec3::ZERO, 0.46, 23).zip(0..).map(|(at, i)| {
-                let reach = 0.5 + 0.5 * hash_noise(i, seed, 0).powi(2);
+            let rim = circle(Vec3::ZERO, 0.46, 13).zip(0..).map(|(at, i)| {
+                let reach = 0.8 + 0.2 * hash_noise(i, seed, 0);
                 part.at + rotation(part.turn) * (at * part.size * reach)
             });
             mesh.fading_fan(part.at, rim, linear(part.color).extend(1.0), RIM_OPACITY);

@@ -10,6 +10,8 @@ use crate::grid::{Cell, Terrain};
 
 /// Foam and ice in the wilderness have this share of their brightness.
 const WILD_FOAM: f32 = 0.42;
+/// Foam is a little blue, since a low sun would turn white to grey.
+const FOAM: Vec3 = Vec3::new(0.82, 1.0, 1.12);
 
 /// Adds a sheet of falling water, which foams at its lip and at its foot. Its streaks depend on their places alone, so that
 /// the sheet runs on from cell to cell.
@@ -31,30 +33,32 @@ pub(super) fn add_waterfall(
         let [top, foot] = [0.0, 1.0].map(on_the_sheet);
         [
             (top - out * (0.15 + 0.6 * random(top, 0)), 0.0),
-            (top + out * 0.04, 0.75),
+            (top + out * 0.04, 0.45),
             (on_the_sheet(0.06 + 0.14 * random(top, 1)) + out * 0.14, 0.0),
-            (on_the_sheet(0.28 + 0.24 * random(top, 5)) + out * 0.18, 0.0),
-            (on_the_sheet(0.58 + 0.28 * random(top, 2)) + out * 0.2, 0.1),
+            (
+                on_the_sheet(0.28 + 0.24 * random(top, 5)) + out * 0.18,
+                0.05,
+            ),
+            (on_the_sheet(0.58 + 0.28 * random(top, 2)) + out * 0.2, 0.15),
             (foot + out * 0.24, 1.0),
             (foot + out * (0.5 + 0.6 * random(top, 3)), 0.2),
         ]
     };
+    let color = |foam| {
+        (1.2 * water)
+            .lerp(linear(palette::SNOW), foam)
+            .extend(Finish::WATER)
+    };
     for [left, right] in (0..STREAKS).map(|streak| [streak, streak + 1].map(line)) {
         for row in 1..left.len() {
-            // Each length of a streak foams more towards its foot, or the sheet would look like a striped curtain.
-            let paleness = 0.9 * random(left[1].0, 6 + row as u64).powi(2) * f32::from(row > 1);
             let corners = [left[row - 1], left[row], right[row], right[row - 1]];
-            let corners = corners.into_iter().zip([0.0, 1.0, 1.0, 0.0]);
-            mesh.polygon(corners.map(|((at, foam), down)| {
-                let foam = (foam + paleness * down).min(1.0);
-                (
-                    at,
-                    (1.2 * water)
-                        .lerp(linear(palette::SNOW), foam)
-                        .extend(Finish::WATER),
-                )
-            }));
+            mesh.polygon(corners.map(|(at, foam)| (at, color(foam))).into_iter());
         }
+        // A thin white jet runs down each streak, and widens as it falls.
+        let aside = (right[1].0 - left[1].0) * (0.14 + 0.2 * random(left[1].0, 6));
+        let [top, foot] = [[1, 3], [2, 4], [1, 4], [3, 5]][(4.0 * random(left[1].0, 7)) as usize]
+            .map(|row| left[row].0.midpoint(right[row].0).with_y(left[row].0.y) + out * 0.1);
+        mesh.face(&[top, foot - aside, foot + aside], |_| color(0.85));
     }
 }
 
@@ -97,7 +101,7 @@ struct Surf {
     is_open: bool,
 }
 
-/// Adds what lies off one side of a shore: a band of foam, and in some reaches a shelf of ice over it. `ends` are
+/// Adds what lies off one side of a shore: pale shallows, a line of foam, and in some reaches a shelf of ice over it. `ends` are
 /// that side's corners on the grid, and `feet` are where they meet the water of `cell`.
 pub(super) fn add_shore(
     mesh: &mut MeshBuilder,
@@ -124,10 +128,7 @@ pub(super) fn add_shore(
         let is_open = is_wet(&(1.8 * seaward));
         let width = if is_open { 1.0 } else { 0.5 } * (0.22 + 0.3 * surf.clamp(0.0, 1.0));
         let water = land.surface_color(cell, corner + seaward / 2.0, None);
-        let white = water.lerp(
-            Vec3::splat(brightness(corner)),
-            (1.3 * surf - 0.1).clamp(0.1, 1.0),
-        );
+        let white = FOAM * brightness(corner);
         Surf {
             foot,
             seaward: (seaward * width).extend(0.0).xzy(),
@@ -147,22 +148,35 @@ pub(super) fn add_shore(
     };
     let random = |salt| land.random(Cell::containing(2.0 * ends[0].midpoint(ends[1])), salt);
     let (lobe, reach) = (0.3 + 0.4 * random(90), 0.6 + 0.2 * random(91));
-    // Foam thins out into the water, which tells it from the hard edge of ice.
-    let band = [
-        (lobe, reach, 0.9),
-        (1.0, 0.5, 0.9),
-        (1.0, 0.0, 0.0),
-        (0.0, 0.0, 0.0),
-        (0.0, 0.5, 0.9),
+    let mut add = |corners: &[(f32, f32)], thinness: f32, lift: f32| {
+        let points = corners
+            .iter()
+            .map(|&(along, out)| point(along, out, thinness));
+        mesh.polygon(points.map(|(at, color)| (at + Vec3::Y * lift, color)));
+    };
+    // Each band has one flat colour, since a shaded one would look like a rope.
+    let shallows = [
+        (lobe, reach + 0.2),
+        (1.0, 0.7),
+        (1.0, 0.0),
+        (0.0, 0.0),
+        (0.0, 0.7),
     ];
-    mesh.polygon(
-        band.map(|(along, out, thinness)| point(along, out, thinness))
-            .into_iter(),
-    );
-    // A thin wave runs in ahead of the band. It would not show in the wilderness.
+    add(&shallows, 0.86, 0.0);
+    // Foam would not show in the wilderness.
+    if land.distance_outside(cell.centre()) < 2.0 {
+        let foam = [
+            (1.0 - lobe, 0.5 * reach),
+            (1.0, 0.14),
+            (1.0, -0.1),
+            (0.0, -0.1),
+            (0.0, 0.14),
+        ];
+        add(&foam, 0.1, 0.012);
+    }
+    // A thin wave runs in ahead of it.
     if random(92) < 0.7 && land.is_on_map(cell) && left.is_open {
-        let wave = [(0.05, 0.8), (lobe, 1.04), (0.95, 0.8)];
-        mesh.polygon(wave.map(|(along, out)| point(along, out, 0.62)).into_iter());
+        add(&[(0.1, 0.86), (lobe, 1.04), (0.9, 0.86)], 0.3, 0.012);
     }
 
     let middle = ends[0].midpoint(ends[1]);

@@ -81,7 +81,14 @@ pub(super) fn describe_locations(
         let label = match (place.level.is_some(), campaign.cleared.contains(&id)) {
             _ if journey.lost.contains(&id) => plate(("fire", theme::DANGER)),
             (true, false) if campaign.prerequisites_left(id, world).next().is_some() => {
-                SceneLabel::Locked(place.name.clone())
+                // A site that is two seals away is only a padlock, or names would bury the map. Its tooltip names it.
+                let is_open = |site| campaign.prerequisites_left(site, world).next().is_none();
+                let is_next = campaign.prerequisites_left(id, world).all(is_open);
+                SceneLabel::Locked(if is_next {
+                    place.name.clone()
+                } else {
+                    String::new()
+                })
             }
             (true, false) => plate(mark_of(place)),
             (true, true) => plate(("check_circle", theme::GOOD)),

@@ -122,7 +122,8 @@ impl Plates {
     /// Paints an icon and a name on a faint strip, which is quieter than a plate, in the nearest place to `at` that is clear.
     pub fn paint_faint(&mut self, painter: &Painter, at: Pos2, icon: &str, name: &str) {
         let galley = painter.layout_no_wrap(name.to_owned(), theme::bold(13.0), theme::TEXT);
-        let size = vec2(galley.size().x + 24.0, 17.0);
+        let margins = if name.is_empty() { 18.0 } else { 24.0 };
+        let size = vec2(galley.size().x + margins, 17.0);
         let rect = self.place(Rect::from_center_size(at, size));
         let boss = rect.left_center() + vec2(9.0, 0.0);
         painter.rect_filled(rect, 8.5, theme::SLATE);

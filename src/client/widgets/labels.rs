@@ -50,7 +50,7 @@ pub(crate) enum SceneLabel {
     /// The name of a place that is locked, which has only a faint strip so that the open ones stand out.
     Locked(String),
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
-    /// place shows, later plates keep off that.
+    /// place shows, plates keep off that.
     Pointer(&'static str, Color32),
     /// A part of the screen of this size, which later plates keep off if they easily can.
     KeptClear(Vec2),
@@ -87,6 +87,15 @@ pub(crate) fn draw(
     let painter = paint::under_panels(egui.ctx_mut()?);
     let (mut plates, mut pointers) = (Plates::new(&painter), Vec::new());
     let mut numbered: Vec<egui::Pos2> = Vec::new();
+    for (at, label) in labels.iter() {
+        let cloth = paint::pos(*at);
+        if matches!(label, SceneLabel::Pointer(..)) && !plates.is_hidden(cloth) {
+            plates.keep_off(egui::Rect::from_center_size(
+                cloth + vec2(0.0, 22.0),
+                POINTED_AT,
+            ));
+        }
+    }
     for rect in tokens.iter().flat_map(Token::rects) {
         plates.keep_off(rect);
     }
@@ -151,11 +160,10 @@ pub(crate) fn draw(
             SceneLabel::Locked(name) => plates.paint_faint(&painter, at, "lock", name),
             &SceneLabel::Pointer(icon, tint) => {
                 let on_the_edge = painter.clip_rect().clamp(at);
-                if !plates.is_hidden(at) {
-                    plates.keep_off(Align2::CENTER_BOTTOM.anchor_size(at, POINTED_AT));
-                } else if pointers
-                    .iter()
-                    .all(|it| on_the_edge.distance(*it) > POINTERS_APART)
+                if plates.is_hidden(at)
+                    && pointers
+                        .iter()
+                        .all(|it| on_the_edge.distance(*it) > POINTERS_APART)
                 {
                     pointers.push(on_the_edge);
                     plates.paint(&painter, at, (icon, tint), "");
@@ -198,7 +206,7 @@ pub(crate) fn draw_tooltips(
         &keep_clear,
     );
     if let Some(model) = &tooltips.portrait {
-        portrait::paint_framed(&painter, card.right_top() + vec2(-46.0, 8.0), 30.0, model);
+        portrait::paint_framed(&painter, card.right_top() + vec2(-42.0, 17.0), 26.0, model);
     }
     paint::tooltip(
         &painter,

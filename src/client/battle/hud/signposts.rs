@@ -14,6 +14,8 @@ use crate::tactics::{Battlefield, Checkpoints, Phase};
 
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
+/// A pointer aims at a banner's cloth, so that it never lies on one that is in view.
+const CLOTH: Vec3 = Vec3::new(0.0, 2.4, 0.0);
 
 /// Adds a label for each thing that the overlay marks on the ground. Waves and banners have none over an aim, which they would bury.
 pub(super) fn add_signposts(
@@ -91,7 +93,7 @@ pub(super) fn add_signposts(
         .filter(|unit| unit.banner && unit.alert && !is_aiming);
     for at in bearers
         .take(MAX_POINTERS)
-        .filter_map(|unit| anywhere(unit.cell()))
+        .filter_map(|unit| viewer.pixel_of(cell_ground(&field.grid, unit.cell()) + CLOTH))
     {
         labels.push((
             at,

@@ -4,13 +4,13 @@ use bevy_egui::egui::{Align2, Color32, Painter, Rect, Sense, Shape, Ui, Vec2, ve
 
 use crate::client::render::palette;
 use crate::client::widgets::portrait::{self, Crop};
-use crate::client::widgets::theme;
+use crate::client::widgets::{frames, theme};
 use crate::content::{Id, Model};
 
 /// A cell is seen at a slant, and those who stand on it rise over the row behind.
-const CELL: Vec2 = vec2(40.0, 25.0);
-const FIGURE: f32 = 46.0;
-const HEADROOM: f32 = 24.0;
+const CELL: Vec2 = vec2(42.0, 28.0);
+const FIGURE: f32 = 34.0;
+const HEADROOM: f32 = 14.0;
 const SNOW: Color32 = Color32::from_rgb(0xb4, 0xc2, 0xd6);
 const ROCK: Color32 = Color32::from_rgb(0x3e, 0x46, 0x58);
 pub(super) const WIDTH: f32 = 390.0;
@@ -37,8 +37,9 @@ fn add(ui: &mut Ui, (caption, rows): (&str, [&str; 5]), [hero, enemy]: [Option<&
     let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, size.y + HEADROOM), Sense::hover());
     let painter = ui.painter();
     let ground = Rect::from_min_size(rect.min + Vec2::DOWN * HEADROOM, size);
-    painter.rect_filled(ground.translate(Vec2::DOWN * 7.0), 14.0, ROCK);
-    painter.rect_filled(ground, 14.0, SNOW);
+    let picture = ground.with_min_y(rect.top());
+    painter.rect_filled(picture, 0.0, SNOW);
+    frames::fittings(painter, picture.expand(2.0));
     for (row, y) in rows.into_iter().zip(0_u8..) {
         for (glyph, x) in row.chars().zip(0_u8..) {
             let cell = Rect::from_min_size(ground.min + CELL * vec2(x.into(), y.into()), CELL);
@@ -51,7 +52,7 @@ fn add(ui: &mut Ui, (caption, rows): (&str, [&str; 5]), [hero, enemy]: [Option<&
                 }
                 _ => continue,
             };
-            painter.add(Shape::ellipse_filled(cell.center(), 0.36 * CELL, ring));
+            painter.add(Shape::ellipse_filled(cell.center(), 0.27 * CELL, ring));
             let feet = cell.center() + Vec2::DOWN * 6.0;
             let figure = Align2::CENTER_BOTTOM.anchor_size(feet, Vec2::splat(FIGURE));
             if let Some(model) = model {
@@ -69,10 +70,23 @@ fn add(ui: &mut Ui, (caption, rows): (&str, [&str; 5]), [hero, enemy]: [Option<&
     );
 }
 
+/// Paints a block of masonry, which casts a shadow.
 fn paint_wall(painter: &Painter, cell: Rect) {
-    let top = cell.translate(Vec2::UP * 12.0);
-    painter.rect_filled(top.union(cell), 3.0, ROCK);
-    painter.rect_filled(top.shrink(1.0), 3.0, ROCK.lerp_to_gamma(SNOW, 0.35));
+    const HEIGHT: f32 = 12.0;
+
+    let shadow = Color32::from_black_alpha(45);
+    painter.rect_filled(cell.translate(Vec2::RIGHT * 8.0), 0.0, shadow);
+    let top = cell.translate(Vec2::UP * HEIGHT);
+    painter.rect_filled(top.union(cell), 0.0, ROCK);
+    let courses = top.union(cell).shrink(1.0);
+    let (back, front) = courses.split_top_bottom_at_fraction(0.35);
+    let (middle, face) = front.split_top_bottom_at_fraction(0.54);
+    for (course, joint, tone) in [(back, 0.4, 0.55), (middle, 0.65, 0.45), (face, 0.3, 0.15)] {
+        let (left, right) = course.split_left_right_at_fraction(joint);
+        for stone in [left, right] {
+            painter.rect_filled(stone.shrink(0.7), 2.0, ROCK.lerp_to_gamma(SNOW, tone));
+        }
+    }
 }
 
 #[cfg(test)]

@@ -29,7 +29,7 @@ pub(crate) fn plate(painter: &Painter, rect: Rect, fill: Color32, border: Stroke
 }
 
 /// Paints a bracket and a rivet on each corner of a panel.
-pub(super) fn fittings(painter: &Painter, rect: Rect) {
+pub(crate) fn fittings(painter: &Painter, rect: Rect) {
     for corner in CORNERS {
         let (at, inward) = (corner.pos_in_rect(&rect), -corner.to_sign());
         let arms = vec![

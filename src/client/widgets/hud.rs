@@ -9,7 +9,7 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::Notice;
 use super::prompt::{self, Prompt};
-use super::{Button, HeroCard, paint, panels, prize, taken_prize, theme, top_bar};
+use super::{Button, HeroCard, frames, paint, panels, prize, taken_prize, theme, top_bar};
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
 use crate::client::render::palette;
@@ -211,5 +211,11 @@ fn draw_summary(
             ui.add_space(6.0);
             buttons(ui, actions);
         });
+        if !is_a_defeat && ui.is_visible() {
+            let painter = ctx.layer_painter(ui.layer_id());
+            let crest = ui.min_rect().center_top() - vec2(0.0, 60.0);
+            frames::glow(&paint::under_panels(ctx), crest, 110.0, theme::AMBER);
+            frames::medallion(&painter, crest, 28.0, ("banner", theme::AMBER));
+        }
     });
 }

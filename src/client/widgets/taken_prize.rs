@@ -28,7 +28,7 @@ pub(super) fn begin(ctx: &Context, card: &ChoiceCard, party: &[Id<Model>]) {
 /// Holds a prize that has just been taken over its heroes, and then flies it to the party's button.
 /// Clicks go through it.
 pub(super) fn draw(ctx: &Context) {
-    const HELD_SECONDS: f32 = 1.5;
+    const HELD_SECONDS: f32 = 1.7;
     const FLIGHT_SECONDS: f32 = 0.55;
 
     let Some(Taken(card, others, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
@@ -45,15 +45,14 @@ pub(super) fn draw(ctx: &Context) {
     );
     let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, "taken".into()));
     let (icon, tint) = card.icon.clone().unwrap_or_default();
-    // The heroes and the title are gone before the map shows, or the two pictures would be muddled.
-    let (mut night, mut fading) = (painter.clone(), painter.clone());
-    fading.set_opacity((1.0 - flown / 0.4).max(0.0));
-    night.set_opacity(((1.0 - flown) / 0.6).min(1.0));
-    stage::paint_night(&night, screen, screen.center().y + 0.8 * FIGURE);
+    // The stage fades to black before the map shows, or the two pictures would be muddled.
+    let mut stage = painter.clone();
+    stage.set_opacity(f32::from(flown < 0.5));
+    stage::paint_night(&stage, screen, screen.center().y + 0.8 * FIGURE);
     let feet = screen.center() + vec2(0.0, 1.5 * FIGURE);
     let held = screen.center() - vec2(0.0, 110.0 + 150.0 * (-4.0 * age).exp());
     stage::paint_pool(
-        &fading,
+        &stage,
         feet,
         vec2(420.0, 90.0) * age.min(1.0),
         tint.gamma_multiply(0.6),
@@ -63,7 +62,7 @@ pub(super) fn draw(ctx: &Context) {
     for (side, way) in [(left, -1.0), (right, 1.0)] {
         let at = feet + vec2(way * 0.27 * screen.width(), -0.22 * FIGURE);
         stage::paint_figures(
-            &fading,
+            &stage,
             at,
             0.27 * screen.width(),
             FIGURE,
@@ -72,7 +71,7 @@ pub(super) fn draw(ctx: &Context) {
         );
     }
     stage::paint_figures(
-        &fading,
+        &stage,
         feet,
         3.4 * BANNER.x,
         1.3 * FIGURE,
@@ -86,10 +85,12 @@ pub(super) fn draw(ctx: &Context) {
     let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
     let radius =
         MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);
+    paint_sparks(&stage, held, age, tint);
+    paint::outlined(&stage, title, &card.heading, font, theme::AMBER, 1.0);
+    let darkness = 1.0 - (2.0 * flown - 1.0).abs();
+    painter.rect_filled(screen, 0.0, Color32::BLACK.gamma_multiply(darkness));
     frames::glow(&painter, centre, (1.7 + 0.3 * age) * radius, tint);
-    paint_sparks(&fading, held, age, tint);
     frames::medallion(&painter, centre, radius, (&icon, tint));
-    paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);
 }
 
 /// Paints sparks that fly out from a point and fall.

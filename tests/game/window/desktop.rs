@@ -152,7 +152,8 @@ fn the_party_screen_and_the_help_pages_fit_a_small_window() {
         seen["window"]["pixels"] == json!([1024, 640])
     });
     window.click_button("Set out");
-    window.press("p");
+    window.until("the map", |seen| seen["menu"] == "Closed");
+    window.click_button("Party");
     assert_fits(window, "Party");
     window.click_button("Done");
     window.click_button("Menu");
